@@ -25,7 +25,7 @@ from benchmarks.harness import (
 from kg_hashtag import Post, Recommender
 from kg_hashtag.cli.options import assigned
 from kg_hashtag.graph.local_neo4j import LOOPBACK, LocalNeo4j
-from kg_hashtag.settings import Values
+from kg_hashtag.records.settings import Values
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.text.hashtags import without_hashtags
 from kg_hashtag.text.tokens import tokenise

@@ -24,14 +24,14 @@ from benchmarks.harness import (
     with_mean,
 )
 from kg_hashtag import Post, Recommender
-from kg_hashtag.arrays import Flags, Floats, Ints
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.methods.semantic.builder import Stopwatch
 from kg_hashtag.methods.semantic.settings import Stages
 from kg_hashtag.methods.semantic.snapshots import Snapshots, Workshop
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints
 from kg_hashtag.records.evaluation import Plan, Result
-from kg_hashtag.settings import Values
+from kg_hashtag.records.settings import Values
 
 METHODS = ("tfidf", "hybrid", "semantic")
 RARE_USES = "1-9"

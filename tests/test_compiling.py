@@ -29,7 +29,7 @@ def count_tags(package, **environment):
 def test_a_change_to_another_file_is_not_hidden_by_the_cache(package):
     assert count_tags(package) == 2
     assert list(package.glob("text/__pycache__/*.nbc"))
-    with (package / "limits.py").open("a") as limits:
+    with (package / "records" / "limits.py").open("a") as limits:
         limits.write("MAX_TAG_CHARACTERS = 2\n")
     assert count_tags(package) == 1
 

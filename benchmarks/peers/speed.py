@@ -16,7 +16,7 @@ from benchmarks.harness import (
 )
 from benchmarks.peers import OURS
 from kg_hashtag.records.posts import Post
-from kg_hashtag.settings import Values
+from kg_hashtag.records.settings import Values
 
 PEER_NAMES = ("Omikuji", "fastText", "TF-IDF")
 DENSIFIED = "Omikuji, densified"

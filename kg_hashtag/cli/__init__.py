@@ -10,8 +10,8 @@ import typer
 from kg_hashtag.cli import control, evaluate, graph, knowledge, load, serve, suggest, tags
 from kg_hashtag.cli.options import Home
 from kg_hashtag.cli.output import warn
+from kg_hashtag.disk.home import HOME_VARIABLE
 from kg_hashtag.errors import KgHashtagError
-from kg_hashtag.home import HOME_VARIABLE
 
 app = typer.Typer(
     help="Load the posts you have and get the right hashtags for a draft, with reasons.",

@@ -14,8 +14,8 @@ import typer
 
 from kg_hashtag.cli.options import AsJson, Home, assigned, open_home
 from kg_hashtag.cli.output import say, say_json, say_table, warn
+from kg_hashtag.disk.writing import FORMULA_STARTS
 from kg_hashtag.errors import InputError, KgHashtagError
-from kg_hashtag.files import FORMULA_STARTS
 
 Rows = list[dict[str, Any]]
 

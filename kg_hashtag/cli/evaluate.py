@@ -18,7 +18,7 @@ from kg_hashtag.cli.load import (
 )
 from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned
 from kg_hashtag.cli.output import say, say_json, say_table, warn
-from kg_hashtag.home import data_folder
+from kg_hashtag.disk.home import data_folder
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
 from kg_hashtag.records.evaluation import Plan, Protocol, Result, Window
 from kg_hashtag.records.reading import ReadOptions
@@ -137,8 +137,8 @@ def experiments(
     home: Home = None,
 ) -> None:
     """Repeat both papers' experiments on a file of posts, and write an HTML report with plots."""
+    from kg_hashtag.disk.writing import new_file
     from kg_hashtag.evaluation.experiments.report import run_experiments
-    from kg_hashtag.files import new_file
 
     def progress(done: int, total: int) -> None:
         warn(f"{done} of {total} trials done.")

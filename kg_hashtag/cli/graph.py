@@ -105,9 +105,9 @@ def neo4j(
     """Run a Neo4j on loopback until Ctrl-C. The first run fetches it from Maven Central."""
     import shlex
 
+    from kg_hashtag.disk.home import data_folder
     from kg_hashtag.errors import GraphError
     from kg_hashtag.graph.local_neo4j import LocalNeo4j
-    from kg_hashtag.home import data_folder
 
     # Leave by an exception, so that the server is stopped too.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

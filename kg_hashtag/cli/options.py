@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kg_hashtag.disk.home import HOME_VARIABLE
 from kg_hashtag.errors import InputError
-from kg_hashtag.home import HOME_VARIABLE
 
 if TYPE_CHECKING:
     from kg_hashtag.recommender import Recommender

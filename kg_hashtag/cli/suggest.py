@@ -16,8 +16,8 @@ from kg_hashtag.cli.options import AsJson, Assignments, Count, Home, assigned, o
 from kg_hashtag.cli.output import say, say_json, say_table, warn
 from kg_hashtag.cli.tags import At, Author
 from kg_hashtag.errors import InputError
-from kg_hashtag.limits import MAX_POST_CHARACTERS
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
+from kg_hashtag.records.limits import MAX_POST_CHARACTERS
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.records.suggestions import Suggestion
@@ -170,7 +170,7 @@ def _recommender(
 def _write_back(
     drafts: "DraftFile", answers: list[list[Suggestion]], out: Path, overwrite: bool
 ) -> None:
-    from kg_hashtag.files import new_file
+    from kg_hashtag.disk.writing import new_file
 
     if drafts.suffix is None:
         raise InputError("Only a spreadsheet can be written back. Leave out --out.")

@@ -11,8 +11,8 @@ from typing import IO
 from xopen import xopen
 
 from kg_hashtag.client.exchange import Exchange, Named, Request, decoded, error_of, plain
+from kg_hashtag.disk.writing import new_file
 from kg_hashtag.errors import InputError, ServiceError
-from kg_hashtag.files import new_file
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.service import API, JSON_LINES, LoadEvent
 

@@ -13,9 +13,9 @@ from kg_hashtag.records.graph import Neighbourhood, RelatedTag
 from kg_hashtag.records.knowledge import Network, Similarity
 from kg_hashtag.records.posts import LoadReport, Post, Stats
 from kg_hashtag.records.service import MAX_DRAFTS, Health
+from kg_hashtag.records.settings import Values
 from kg_hashtag.records.suggestions import Suggestion
 from kg_hashtag.records.tags import Completion, History, Period, Trend
-from kg_hashtag.settings import Values
 
 
 class Verbs:

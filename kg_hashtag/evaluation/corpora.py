@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kg_hashtag.index.corpus import Corpus
-from kg_hashtag.limits import MAX_POST_CHARACTERS, MAX_TAGS_PER_POST
 from kg_hashtag.records.knowledge import Ontology
+from kg_hashtag.records.limits import MAX_POST_CHARACTERS, MAX_TAGS_PER_POST
 from kg_hashtag.records.posts import LoadReport, Post, Record
 from kg_hashtag.store import knowledge
 from kg_hashtag.store.database import FILE_NAME, Store

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Floats
 from kg_hashtag.evaluation.queries import Query
+from kg_hashtag.numeric.arrays import Flags, Floats
 from kg_hashtag.records.evaluation import Band, Group, Interval, Lead, Protocol, Result
 
 DEPTH = 10

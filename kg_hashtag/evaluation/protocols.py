@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Ints
 from kg_hashtag.errors import InputError
 from kg_hashtag.index.index import Index
-from kg_hashtag.moments import DAY, HOUR
+from kg_hashtag.numeric.arrays import Flags, Ints
 from kg_hashtag.records.evaluation import Plan, Protocol, Window
+from kg_hashtag.records.moments import DAY, HOUR
 
 HELD_OUT_PART = 5
 """One post in this many is held out."""

@@ -24,7 +24,7 @@ from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
 from kg_hashtag.readers import read
 from kg_hashtag.records.evaluation import Plan, Protocol, Result
 from kg_hashtag.records.posts import LoadReport, Post, Record
-from kg_hashtag.settings import Values, parse_settings
+from kg_hashtag.records.settings import Values, parse_settings
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.text.hashtags import key_of
 

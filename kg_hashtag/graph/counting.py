@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from kg_hashtag.arrays import Floats, Ints, Rows
-from kg_hashtag.compiling import compiled
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled
 
 Matrix = csr_array
 

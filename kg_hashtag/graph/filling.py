@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from kg_hashtag.arrays import Rows, offsets_of
 from kg_hashtag.graph.counting import Matrix, rows_of
 from kg_hashtag.graph.snapshot import Snapshot, TermFacts
 from kg_hashtag.graph.tables import Edges, Nodes, Tables
 from kg_hashtag.knowledge.projection import project
+from kg_hashtag.numeric.arrays import Rows, offsets_of
 from kg_hashtag.store.database import Store
 
 CONCEPT_RELATIONS = ("IS_A", "PART_OF", "SYNONYM")

@@ -14,11 +14,11 @@ from typing import Any
 import neo4j
 import numpy as np
 
-from kg_hashtag.arrays import Ints
 from kg_hashtag.errors import GraphError
 from kg_hashtag.graph.engine import SyncState
 from kg_hashtag.graph.queries import query_text, statements_of
 from kg_hashtag.graph.tables import KEY_OF, Edges, Tables
+from kg_hashtag.numeric.arrays import Ints
 
 BATCH_ROWS = 10_000
 REMOVAL_ROWS = 200

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta
 
-from kg_hashtag.arrays import Ints
 from kg_hashtag.errors import InputError
-from kg_hashtag.moments import DAY, HOUR
+from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.records.moments import DAY, HOUR
 
 Preset = Literal["default", "paper"]
 Limit = int | str

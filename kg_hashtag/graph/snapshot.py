@@ -8,7 +8,6 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 from scipy.special import entr
 
-from kg_hashtag.arrays import Ints, Rows, offsets_of
 from kg_hashtag.graph.counting import (
     Matrix,
     co_occurrences,
@@ -18,6 +17,7 @@ from kg_hashtag.graph.counting import (
 )
 from kg_hashtag.graph.shape import UNLIMITED, Shape, limit_of
 from kg_hashtag.index.index import Index
+from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
 
 MOST_TERMS_PER_POST = 300
 """Only a post's first distinct words count, since pairs grow with the square of its length."""

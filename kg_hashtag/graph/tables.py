@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from kg_hashtag.arrays import Floats, Rows
+from kg_hashtag.numeric.arrays import Floats, Rows
 
 KEY_OF = {"Term": "text", "Hashtag": "key", "Concept": "iri"}
 """The property that names the nodes with each label."""

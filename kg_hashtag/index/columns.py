@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from kg_hashtag.arrays import Ints, Rows
+from kg_hashtag.numeric.arrays import Ints, Rows
 
 GROWTH = 3
 """Generous, because room that is never touched takes no memory."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Rows, code_points
-from kg_hashtag.compiling import compiled
 from kg_hashtag.index.index import FULL_WEIGHT_TAGS, NOBODY, Index
 from kg_hashtag.index.postings import Lists, span_before
-from kg_hashtag.moments import DAY
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows, code_points
+from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.folding import bare_letters
 
 HALF_WEIGHT_AGE = DAY

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Ints, Key
-from kg_hashtag.compiling import compiled, compiled_in_place
 from kg_hashtag.index.index import AUTHOR_SHIFT, NOBODY, Index
 from kg_hashtag.index.postings import Lists, span_before
+from kg_hashtag.numeric.arrays import Flags, Ints, Key
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 
 RECENT_USES = 32
 CAPITALS_WEIGHT = 10

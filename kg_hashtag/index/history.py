@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints
 from kg_hashtag.index.display import display
 from kg_hashtag.index.index import NOBODY, Index
-from kg_hashtag.moments import DAY, to_datetime
+from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.records.moments import DAY, to_datetime
 from kg_hashtag.records.tags import Bucket, History, Period
 from kg_hashtag.store.posts import UNDATED
 from kg_hashtag.store.versions import EARLIEST, LATEST

@@ -9,12 +9,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Rows, code_points, offsets_of
-from kg_hashtag.hashing import letter_keys
 from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
 from kg_hashtag.index.postings import Postings
 from kg_hashtag.index.terms import norms, terms_of
-from kg_hashtag.moments import end_of_present
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows, code_points, offsets_of
+from kg_hashtag.numeric.hashing import letter_keys
+from kg_hashtag.records.moments import end_of_present
 from kg_hashtag.store.database import Position
 from kg_hashtag.store.posts import TaggedPosts
 from kg_hashtag.store.versions import author_key

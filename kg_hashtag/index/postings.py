@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints, Key, Records
-from kg_hashtag.compiling import compiled, compiled_in_place, inlined
 from kg_hashtag.errors import StoreError
-from kg_hashtag.hashing import EMPTY, empty_slots, number_keys, slot_of
 from kg_hashtag.index.columns import Column
+from kg_hashtag.numeric.arrays import Ints, Key, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place, inlined
+from kg_hashtag.numeric.hashing import EMPTY, empty_slots, number_keys, slot_of
 
 START, LENGTH, ORDER, NEWEST = range(4)
 LARGEST_ARENA = 2**31 - 1

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Rows
-from kg_hashtag.compiling import compiled, compiled_in_place
-from kg_hashtag.hashing import FIRST_STATE, hash_on, joined_key, letter_keys
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on, joined_key, letter_keys
 from kg_hashtag.text.scanner import HASHTAG, HOST, WORD
 from kg_hashtag.text.tokens import Tokens
 

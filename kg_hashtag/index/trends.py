@@ -4,9 +4,9 @@ from itertools import islice
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats
 from kg_hashtag.index.display import display
 from kg_hashtag.index.index import NOBODY, Index
+from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.records.tags import Trend
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.posts import UNDATED

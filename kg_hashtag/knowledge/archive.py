@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kg_hashtag.arrays import Ints, Rows
+from kg_hashtag.numeric.arrays import Ints, Rows
 
 Arrays = Mapping[str, NDArray[Any]]
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from kg_hashtag.arrays import Floats, Ints, Rows
-from kg_hashtag.compiling import compiled
 from kg_hashtag.knowledge.vectors import Vectors, WordVectors
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled
 
 WINDOW = 3
 FEWEST_MEETINGS = 2

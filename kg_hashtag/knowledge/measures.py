@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints
-from kg_hashtag.compiling import compiled
-from kg_hashtag.hashing import EMPTY, slot_of
 from kg_hashtag.knowledge.table import NO_CONCEPT
 from kg_hashtag.knowledge.taxonomy import Ancestry
 from kg_hashtag.knowledge.words import numbering
+from kg_hashtag.numeric.arrays import Floats, Ints
+from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.numeric.hashing import EMPTY, slot_of
 
 
 class Closeness(NamedTuple):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints
 from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, PART_OF
+from kg_hashtag.numeric.arrays import Floats, Ints
 
 LARGEST_FAMILY = 40
 """A concept with more children or parts than this is too general to make them relatives."""

@@ -6,9 +6,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import JaroWinkler
 
-from kg_hashtag.arrays import Floats, Ints, Rows
-from kg_hashtag.compiling import compiled
 from kg_hashtag.knowledge.vectors import Vectors
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled
 
 FAMILIES = 3
 """Of a word's features: first-order neighbours, second-order ones, and its synset's lemmas."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags
 from kg_hashtag.knowledge.archive import grouped
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.reading import read_words
@@ -13,6 +12,7 @@ from kg_hashtag.knowledge.sources import Knowledge, knowledge_of
 from kg_hashtag.knowledge.splitting import Splitter
 from kg_hashtag.knowledge.table import RELATION_NAMES, SIMILAR, SYNONYM
 from kg_hashtag.knowledge.words import OTHER_STOP_WORDS, is_content
+from kg_hashtag.numeric.arrays import Flags
 from kg_hashtag.store.database import Store
 
 WHOLE_UP_TO_CONCEPTS = 20_000

@@ -6,9 +6,6 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Ints, Rows, code_points, offsets_of
-from kg_hashtag.compiling import compiled
-from kg_hashtag.hashing import EMPTY, FIRST_STATE, hash_on, slot_of
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.words import (
     ENGLISH_STOP_WORDS,
@@ -16,6 +13,9 @@ from kg_hashtag.knowledge.words import (
     OTHER_STOP_WORDS,
     is_noise,
 )
+from kg_hashtag.numeric.arrays import Flags, Ints, Rows, code_points, offsets_of
+from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, hash_on, slot_of
 from kg_hashtag.text.scanner import WORD
 from kg_hashtag.text.tokens import Tokens
 

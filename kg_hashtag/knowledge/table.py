@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints, Rows, offsets_of
 from kg_hashtag.knowledge.archive import Archive, from_lines, from_rows, grouped, pack
+from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
 
 NO_CONCEPT = -1
 NOUN, VERB, ADJECTIVE, ADVERB, NAME = range(5)

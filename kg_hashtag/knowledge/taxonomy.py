@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Rows
-from kg_hashtag.compiling import compiled
 from kg_hashtag.knowledge.archive import grouped
 from kg_hashtag.knowledge.lexicon import REMEMBERED
 from kg_hashtag.knowledge.table import IS_A, NAME, NOUN, SYNONYM, Table
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled
 
 MOST_ANCESTORS = 64
 """Twice what any WordNet synset has. It keeps a chain or a tangle from costing its square."""

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Rows
 from kg_hashtag.knowledge.archive import Archive, from_lines, from_rows, pack
 from kg_hashtag.knowledge.words import keys_of, numbering, positions
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
 
 FIRST, SECOND = 0, 1
 """The two orders of vector."""

@@ -5,9 +5,9 @@ from importlib import resources
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints, code_points
-from kg_hashtag.compiling import compiled
-from kg_hashtag.hashing import EMPTY, empty_slots, letter_keys, number_keys, slot_of
+from kg_hashtag.numeric.arrays import Ints, code_points
+from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.numeric.hashing import EMPTY, empty_slots, letter_keys, number_keys, slot_of
 from kg_hashtag.text.tokens import tokenise
 
 JOINER = "_"

@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import display
 from kg_hashtag.index.index import Index
-from kg_hashtag.moments import end_of_present, now, to_moment
+from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.records.moments import end_of_present, now, to_moment
 from kg_hashtag.records.posts import Post
 from kg_hashtag.text.tokens import Tokens, tokenise
 

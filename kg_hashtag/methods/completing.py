@@ -6,10 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints
 from kg_hashtag.index.completion import begins_with, general_use, own_use, tags_beginning_with
 from kg_hashtag.index.index import Index
 from kg_hashtag.methods.base import Drafts, Method, Scores
+from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.records.tags import Completion
 from kg_hashtag.store.blocks import Blocklist
 

@@ -6,7 +6,7 @@ from typing import Any
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.methods.base import Method
 from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
-from kg_hashtag.settings import Values, parse_settings
+from kg_hashtag.records.settings import Values, parse_settings
 
 MOST_KEPT = 8
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kg_hashtag.methods.base import Drafts, Method, Scores
-from kg_hashtag.platforms import Platform
 from kg_hashtag.records.suggestions import Suggestion
 from kg_hashtag.store.blocks import Blocklist
+from kg_hashtag.text.platforms import Platform
 
 BATCH_SIZE = 500
 DEEPER = 4

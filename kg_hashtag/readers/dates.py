@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
-from kg_hashtag.moments import to_datetime
+from kg_hashtag.records.moments import to_datetime
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _MONTH_NUMBER = {name: f"{number:02}" for number, name in enumerate(_MONTHS.split(), 1)}

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from kg_hashtag.disk.writing import FORMULA_STARTS
 from kg_hashtag.errors import InputError
-from kg_hashtag.files import FORMULA_STARTS
 from kg_hashtag.readers import delimited, tables
 from kg_hashtag.readers.bundles import in_archive
 from kg_hashtag.readers.files import Content, file_at, name_of, on_disk, opened, translated

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from kg_hashtag.files import FORMULA_STARTS
+from kg_hashtag.disk.writing import FORMULA_STARTS
 from kg_hashtag.readers.columns import Columns, find_columns, missing_column, plain_name
 from kg_hashtag.readers.files import Content
 from kg_hashtag.readers.platforms import spreadsheets

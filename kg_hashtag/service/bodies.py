@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from kg_hashtag import limits
 from kg_hashtag.errors import InputError
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS, method_class
-from kg_hashtag.platforms import PLATFORMS
+from kg_hashtag.records import limits
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.reading import Format
 from kg_hashtag.records.service import MAX_DRAFTS, MAX_POSTS
 from kg_hashtag.records.tags import Period
+from kg_hashtag.text.platforms import PLATFORMS
 
 MAX_K = 100
 MAX_LISTED_TAGS = 1_000

@@ -6,8 +6,8 @@ from typing import Protocol
 import msgspec
 from xopen import xopen
 
+from kg_hashtag.disk.writing import new_file
 from kg_hashtag.errors import InputError
-from kg_hashtag.files import new_file
 from kg_hashtag.store.database import Store
 from kg_hashtag.store.posts import all_posts
 

@@ -5,7 +5,7 @@ from zlib import crc32
 
 from rapidfuzz import fuzz
 
-from kg_hashtag.moments import DAY, SECOND
+from kg_hashtag.records.moments import DAY, SECOND
 from kg_hashtag.store.versions import Version, author_key, fingerprint
 from kg_hashtag.text.hashtags import extract
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from kg_hashtag.moments import to_datetime
+from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import Post, Stats
 from kg_hashtag.store.database import Position, Store
 from kg_hashtag.store.sources import ADDED

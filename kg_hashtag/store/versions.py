@@ -12,9 +12,9 @@ from types import NoneType
 from typing import NamedTuple
 from zlib import crc32
 
-from kg_hashtag import limits
 from kg_hashtag.errors import InputError
-from kg_hashtag.moments import to_moment
+from kg_hashtag.records import limits
+from kg_hashtag.records.moments import to_moment
 from kg_hashtag.records.posts import Post
 from kg_hashtag.text.folding import fold
 from kg_hashtag.text.hashtags import extract_many, key_of

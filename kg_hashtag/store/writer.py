@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from kg_hashtag.moments import end_of_present
+from kg_hashtag.records.moments import end_of_present
 from kg_hashtag.store import merging
 from kg_hashtag.store.database import Write
 from kg_hashtag.store.posts import UNDATED

@@ -3,8 +3,8 @@
 import numpy as np
 import regex
 
-from kg_hashtag.arrays import Ints
-from kg_hashtag.compiling import compiled
+from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.numeric.compiling import compiled
 
 UNKNOWN, OTHER, SPACE, EMOJI, FLAG_HALF, JOINER, UNSPACED, DIGIT, LETTER, MARK = range(10)
 """From JOINER up a character can stand in a hashtag, and from DIGIT up in a spaced word."""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints, Rows, code_points
-from kg_hashtag.compiling import compiled, compiled_in_place
-from kg_hashtag.limits import MAX_TAG_CHARACTERS
+from kg_hashtag.numeric.arrays import Ints, Rows, code_points
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.records.limits import MAX_TAG_CHARACTERS
 from kg_hashtag.text import characters
 from kg_hashtag.text.characters import DIGIT, FLAG_HALF, JOINER, LETTER, MARK, SPACE, UNSPACED
 

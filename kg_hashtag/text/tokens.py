@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Ints, Rows, code_points
-from kg_hashtag.compiling import compiled
-from kg_hashtag.hashing import EMPTY, FIRST_STATE, empty_slots, hash_on, joined_key, slot_of
+from kg_hashtag.numeric.arrays import Flags, Ints, Rows, code_points
+from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, empty_slots, hash_on, joined_key, slot_of
 from kg_hashtag.text.folding import bare_letters, fold
 from kg_hashtag.text.scanner import BLANK, HASHTAG, HYPHEN, LINK, WORD, Spans, scan
 

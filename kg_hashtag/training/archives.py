@@ -10,7 +10,7 @@ import numpy as np
 
 from kg_hashtag.evaluation.protocols import tail_length
 from kg_hashtag.evaluation.testbed import Testbed
-from kg_hashtag.moments import DAY
+from kg_hashtag.records.moments import DAY
 from kg_hashtag.store.posts import tagged_posts
 
 RESHAPED_POSTS = 20_000

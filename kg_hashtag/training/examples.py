@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Floats, Ints
 from kg_hashtag.index.index import Index
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.ranker.model import Inputs
 from kg_hashtag.methods.ranker.shortlist import Effort, Shortlister
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints
 from kg_hashtag.store.posts import BATCH_SIZE, TaggedPosts
 from kg_hashtag.training.archives import Archive, Entry
 from kg_hashtag.training.invented import World

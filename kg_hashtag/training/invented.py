@@ -9,7 +9,7 @@ import random
 import string
 from typing import NamedTuple
 
-from kg_hashtag.moments import DAY, SECOND
+from kg_hashtag.records.moments import DAY, SECOND
 from kg_hashtag.text.hashtags import key_of
 from kg_hashtag.training.archives import Entry
 from kg_hashtag.training.questions import Question

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats
 from kg_hashtag.methods.ranker.model import Model, sigmoid
+from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.training.examples import Examples
 
 EPOCHS = 5

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.index.index import Index
-from kg_hashtag.moments import DAY
+from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.hashtags import key_of, without_hashtags
 from kg_hashtag.training.archives import Entry
 

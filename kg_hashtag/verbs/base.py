@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from kg_hashtag.home import data_folder
+from kg_hashtag.disk.home import data_folder
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import Index
 

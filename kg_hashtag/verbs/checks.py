@@ -7,9 +7,9 @@ from numbers import Integral
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.index.index import Index
-from kg_hashtag.limits import MAX_SUGGESTIONS
 from kg_hashtag.methods.base import Drafts
-from kg_hashtag.moments import to_moment
+from kg_hashtag.records.limits import MAX_SUGGESTIONS
+from kg_hashtag.records.moments import to_moment
 from kg_hashtag.records.posts import Post
 from kg_hashtag.store.versions import BadPostError, check_texts, check_types, names_of
 

@@ -9,7 +9,7 @@ from kg_hashtag.graph.around import Around
 from kg_hashtag.graph.queries import parameter_names, statements_of
 from kg_hashtag.graph.shape import ShapeSettings
 from kg_hashtag.records.graph import GraphStatus, Neighbourhood, RelatedTag, SyncReport
-from kg_hashtag.settings import Values, parse_settings
+from kg_hashtag.records.settings import Values, parse_settings
 from kg_hashtag.store.versions import checked_key
 from kg_hashtag.verbs.base import OpenFolder
 from kg_hashtag.verbs.checks import checked_count

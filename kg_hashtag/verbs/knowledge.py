@@ -8,7 +8,7 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.records.knowledge import Network, Ontology, Similarity, Word
 from kg_hashtag.records.posts import Post
-from kg_hashtag.settings import Values
+from kg_hashtag.records.settings import Values
 from kg_hashtag.store import knowledge as stored
 from kg_hashtag.verbs.base import OpenFolder
 from kg_hashtag.verbs.checks import checked_drafts

@@ -12,12 +12,12 @@ from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.methods.base import Drafts, Method
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.methods.selection import Request, answer
-from kg_hashtag.platforms import platform_named
 from kg_hashtag.records.posts import Post
+from kg_hashtag.records.settings import Values
 from kg_hashtag.records.suggestions import Suggestion
-from kg_hashtag.settings import Values
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.versions import checked_key
+from kg_hashtag.text.platforms import platform_named
 from kg_hashtag.verbs.base import OpenFolder
 from kg_hashtag.verbs.checks import checked_count, checked_drafts
 

@@ -10,7 +10,7 @@ from kg_hashtag.index.history import UNITS, history
 from kg_hashtag.index.trends import trending
 from kg_hashtag.methods.completing import complete
 from kg_hashtag.methods.prepared import Methods
-from kg_hashtag.moments import DAY
+from kg_hashtag.records.moments import DAY
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.tags import Completion, History, Period, Trend
 from kg_hashtag.store.versions import checked_key

@@ -8,8 +8,8 @@ import pytest
 from kg_hashtag import Post
 from kg_hashtag.errors import InputError
 from kg_hashtag.evaluation.testbed import System, Testbed
-from kg_hashtag.moments import DAY
 from kg_hashtag.records.evaluation import Plan, Protocol, Window
+from kg_hashtag.records.moments import DAY
 
 DRAWN = [Protocol.RANDOM, Protocol.WINDOW, Protocol.LEAVE_ONE_OUT]
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from kg_hashtag.arrays import Rows, offsets_of
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import IS_A, PART_OF, Entry, Parsed, Sense
 from kg_hashtag.knowledge.vectors import Vectors, WordVectors
+from kg_hashtag.numeric.arrays import Rows, offsets_of
 
 TOY_CONCEPTS = ["entity", "animal", "artifact", "dog", "cat", "puppy", "car", "wheel"]
 TOY_PARENTS = {

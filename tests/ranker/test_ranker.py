@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from kg_hashtag import Post
-from kg_hashtag.limits import MAX_POST_CHARACTERS
+from kg_hashtag.records.limits import MAX_POST_CHARACTERS
 from tests.streams import START, draft_of, stream
 
 

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg_hashtag import Post, Recommender, limits
+from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
+from kg_hashtag.records import limits
 from kg_hashtag.records.posts import Deletion, Skipped
 from kg_hashtag.store.ingest import BATCH_SIZE, MOST_PROBLEMS, Ingest
 from kg_hashtag.store.posts import all_posts

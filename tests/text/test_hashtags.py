@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg_hashtag.limits import MAX_TAG_CHARACTERS
+from kg_hashtag.records.limits import MAX_TAG_CHARACTERS
 from kg_hashtag.text.hashtags import extract, extract_many, key_of, parts_of, without_hashtags
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats
 from kg_hashtag.evaluation.experiments.study import Comparison, Figure, Study
 from kg_hashtag.evaluation.metrics import Marks, bootstrap
 from kg_hashtag.evaluation.testbed import System, Testbed
+from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.records.evaluation import Evidence, Finding, Interval, Plan, Verdict
 
 FEWEST_QUERIES = 100

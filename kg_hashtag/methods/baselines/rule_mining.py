@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, triu
 
-from kg_hashtag.arrays import Ints, Rows
 from kg_hashtag.graph.shape import UNLIMITED
 from kg_hashtag.graph.snapshot import MOST_TERMS_PER_POST, Snapshot
+from kg_hashtag.numeric.arrays import Ints, Rows
 
 
 class Rule(NamedTuple):

@@ -9,7 +9,6 @@ import numpy as np
 from msgspec import Meta
 from scipy.sparse import csr_array
 
-from kg_hashtag.arrays import Rows, offsets_of
 from kg_hashtag.graph.counting import Matrix, matrix_of
 from kg_hashtag.graph.shape import UNLIMITED, ShapeSettings
 from kg_hashtag.graph.snapshot import Snapshot
@@ -20,6 +19,7 @@ from kg_hashtag.methods.paths.settings import ScoringSettings, Share
 from kg_hashtag.methods.paths.snapshots import SnapshotMethod, best_of
 from kg_hashtag.methods.paths.source import DECIMALS
 from kg_hashtag.methods.paths.twin import Twin
+from kg_hashtag.numeric.arrays import Rows, offsets_of
 from kg_hashtag.store.blocks import blocklist
 
 DEFAULT_SUPPORT = 2

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
 
-from kg_hashtag.arrays import Ints
 from kg_hashtag.errors import InputError
 from kg_hashtag.graph import Graph
 from kg_hashtag.graph.around import blocked_in
@@ -19,7 +18,8 @@ from kg_hashtag.methods.paths.reasons import describe_routes
 from kg_hashtag.methods.paths.settings import PathSettings
 from kg_hashtag.methods.paths.snapshots import SnapshotMethod
 from kg_hashtag.methods.paths.twin import Twin
-from kg_hashtag.moments import SECOND, now
+from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.records.moments import SECOND, now
 from kg_hashtag.store.blocks import blocklist
 
 JUST_NOW = 60 * SECOND

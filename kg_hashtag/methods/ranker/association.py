@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Record, Records
-from kg_hashtag.compiling import compiled, compiled_in_place
 from kg_hashtag.index.terms import PAIR
 from kg_hashtag.methods.ranker.neighbours import age_in_days, is_own
 from kg_hashtag.methods.ranker.views import Archive, Batch, Draft, Scratch
+from kg_hashtag.numeric.arrays import Record, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.text.scanner import HASHTAG, MENTION, WORD
 
 COUNTS = np.dtype([("posts", "f4"), ("day", "f4"), ("month", "f4"), ("own", "f4")])

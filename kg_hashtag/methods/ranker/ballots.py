@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Record, Records
-from kg_hashtag.compiling import compiled, compiled_in_place
 from kg_hashtag.index.index import FULL_WEIGHT_TAGS
 from kg_hashtag.index.postings import first_at_least, newest_before
 from kg_hashtag.methods.ranker.neighbours import LATEST_POSTS, OWN_POSTS, age_in_days, is_own
 from kg_hashtag.methods.ranker.signals import BALLOTS
 from kg_hashtag.methods.ranker.views import Archive, Draft, Scratch
-from kg_hashtag.moments import DAY
+from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.records.moments import DAY
 
 WIDTH = len(BALLOTS)
 (

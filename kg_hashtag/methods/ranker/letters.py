@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Ints, Record, Records
-from kg_hashtag.compiling import compiled, compiled_in_place
-from kg_hashtag.hashing import FIRST_STATE, hash_on, joined_key
 from kg_hashtag.index.postings import span_before
 from kg_hashtag.methods.ranker.phrases import describe_phrase
 from kg_hashtag.methods.ranker.views import CAPITAL, Archive, Batch, Draft, Scratch
-from kg_hashtag.moments import DAY
+from kg_hashtag.numeric.arrays import Flags, Ints, Record, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on, joined_key
+from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.scanner import WORD
 
 TRIGRAM_SLOTS = 1 << 12

@@ -9,13 +9,13 @@ from typing import Literal
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import known_spellings
 from kg_hashtag.methods.base import Drafts, Method, Scores
 from kg_hashtag.methods.ranker.model import Model
 from kg_hashtag.methods.ranker.reasons import reasons
 from kg_hashtag.methods.ranker.shortlist import EFFORTS, Effort, Shortlister
+from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.text.tokens import Tokens
 
 

@@ -12,10 +12,10 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Floats
 from kg_hashtag.errors import InputError
 from kg_hashtag.methods.ranker.shortlist import Shortlists
 from kg_hashtag.methods.ranker.signals import CANDIDATE_INPUTS, DRAFT_INPUTS
+from kg_hashtag.numeric.arrays import Flags, Floats
 
 CANDIDATES_AT_ONCE = 640
 """Few enough for the layers to stay in the processor's cache."""

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Record, Records
-from kg_hashtag.compiling import compiled, compiled_in_place
-from kg_hashtag.hashing import empty_slots, number_keys
 from kg_hashtag.index.index import NOBODY
 from kg_hashtag.index.postings import first_at_least, span_before
 from kg_hashtag.index.terms import PAIR, rarity
 from kg_hashtag.methods.ranker.views import Archive, Batch, Draft, Scratch
-from kg_hashtag.moments import DAY
+from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.hashing import empty_slots, number_keys
+from kg_hashtag.records.moments import DAY
 
 OWN_POSTS = 60
 LATEST_POSTS = 40

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Record, Records
-from kg_hashtag.compiling import compiled, compiled_in_place
-from kg_hashtag.hashing import FIRST_STATE, hash_on
 from kg_hashtag.index.postings import span_before
 from kg_hashtag.methods.ranker.views import CAPITAL, CASELESS, Archive, Batch, Draft
+from kg_hashtag.numeric.arrays import Floats, Record, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on
 from kg_hashtag.text.scanner import MENTION, WORD
 
 SHORTEST_NEW_TAG, LONGEST_NEW_TAG = 3, 40

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints, Record
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.terms import PAIR, STEM, terms_of
 from kg_hashtag.knowledge.words import STOP_WORDS
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.ranker.shortlist import NEW, Shortlists
+from kg_hashtag.numeric.arrays import Ints, Record
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.text.folding import fold
 from kg_hashtag.text.scanner import HASHTAG, HOST

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Floats, Ints, Record, Records
-from kg_hashtag.compiling import compiled, compiled_in_place
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.postings import span_before
 from kg_hashtag.methods.base import Drafts
@@ -27,6 +25,8 @@ from kg_hashtag.methods.ranker.phrases import describe_phrase, find_phrases, pro
 from kg_hashtag.methods.ranker.signals import BALLOTS, CANDIDATE, DRAFT
 from kg_hashtag.methods.ranker.usage import measure_company, measure_habit, measure_trend
 from kg_hashtag.methods.ranker.views import Archive, Batch, Draft, Scratch
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Record, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.text.tokens import Tokens
 
 NEW = -1

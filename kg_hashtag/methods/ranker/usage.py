@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints, Record, Records
-from kg_hashtag.compiling import compiled_in_place
 from kg_hashtag.index.index import AUTHOR_SHIFT
 from kg_hashtag.index.postings import first_at_least, newest_before
 from kg_hashtag.methods.ranker.neighbours import age_in_days
 from kg_hashtag.methods.ranker.views import Archive, Draft, Scratch
-from kg_hashtag.moments import DAY, HOUR
+from kg_hashtag.numeric.arrays import Ints, Record, Records
+from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.records.moments import DAY, HOUR
 
 NEWEST_USES, NEWEST_OWN_USES, NEWEST_OWN_POSTS = 20, 12, 16
 ALL = 2**31

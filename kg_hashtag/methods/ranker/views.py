@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Floats, Ints, Key, Records, Rows
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.postings import Lists
 from kg_hashtag.index.terms import Terms, terms_of
 from kg_hashtag.methods.base import Drafts
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Key, Records, Rows
 from kg_hashtag.text.scanner import HASHTAG
 
 CLOSENESS = np.dtype([("similarity", np.float32), ("term_votes", np.float32)])

@@ -1,9 +1,9 @@
 """The two methods that `semantic` is measured against. They find and rank as it does."""
 
-from kg_hashtag.arrays import Floats
 from kg_hashtag.methods.semantic.layers import HYBRID_PARTS, Comparison
 from kg_hashtag.methods.semantic.matching import Matching
 from kg_hashtag.methods.semantic.settings import HybridSettings, TfIdfSettings, shares
+from kg_hashtag.numeric.arrays import Floats
 
 
 class TfIdf(Matching):

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats
 from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.overlaps import cooccurrence, jaro_winkler
 from kg_hashtag.knowledge.sources import Knowledge
@@ -16,6 +15,7 @@ from kg_hashtag.knowledge.vectors import FIRST, SECOND, WordVectors
 from kg_hashtag.knowledge.words import JOINER, keys_of
 from kg_hashtag.methods.semantic.network import Node, Weights, concepts_of
 from kg_hashtag.methods.semantic.settings import Stages, shares
+from kg_hashtag.numeric.arrays import Floats
 
 COHESIONS = ("lexical", "semantic", "hierarchical", "cooccurrence")
 REMEMBERED_NODES = 50_000

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats
 from kg_hashtag.errors import InputError
+from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.text.hashtags import without_hashtags
 
 MOST_TOKENS = 128

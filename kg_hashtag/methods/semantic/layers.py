@@ -8,9 +8,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kg_hashtag.arrays import Flags, Floats, Ints, Rows
-from kg_hashtag.compiling import compiled
-from kg_hashtag.hashing import EMPTY, slot_of
 from kg_hashtag.knowledge.measures import best_in_taxonomy, closeness
 from kg_hashtag.knowledge.overlaps import Profiles, best_overlaps, profiles
 from kg_hashtag.knowledge.sources import Knowledge
@@ -18,6 +15,9 @@ from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, PART_OF
 from kg_hashtag.knowledge.vectors import WordVectors
 from kg_hashtag.knowledge.words import numbering, positions
 from kg_hashtag.methods.semantic.network import NODE, TRIPLE_END, Packed
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.numeric.hashing import EMPTY, slot_of
 
 LAYERS = ("wordnet", "wikipedia", "semantics", "structural", "explicit", "implicit", "maps")
 HYBRID_PARTS = ("cosine", "information", "path")

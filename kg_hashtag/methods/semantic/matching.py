@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.knowledge.reading import Reading, read_tokens
 from kg_hashtag.methods.base import Drafts, Method, Scores
@@ -18,6 +17,7 @@ from kg_hashtag.methods.semantic.network import Network
 from kg_hashtag.methods.semantic.settings import Retrieval
 from kg_hashtag.methods.semantic.snapshots import Snapshots, Workshop
 from kg_hashtag.methods.semantic.widening import StandIn, Widened, search_weights
+from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.text.tokens import tokenise
 

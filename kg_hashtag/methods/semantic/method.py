@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints
 from kg_hashtag.errors import InputError
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.methods.semantic.bridges import bridges
@@ -13,6 +12,7 @@ from kg_hashtag.methods.semantic.embeddings import Embedder
 from kg_hashtag.methods.semantic.layers import HYBRID_PARTS, LAYERS, Comparison
 from kg_hashtag.methods.semantic.matching import Matching
 from kg_hashtag.methods.semantic.settings import SemanticSettings, shares
+from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.records.knowledge import Similarity
 
 

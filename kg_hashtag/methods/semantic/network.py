@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, PART_OF, RELATION_NAMES, SYNONYM
 from kg_hashtag.knowledge.taxonomy import Taxonomy
 from kg_hashtag.knowledge.words import keys_of, spaced
+from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.records import knowledge as records
 
 Node = tuple[str, int]

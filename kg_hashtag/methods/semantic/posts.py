@@ -4,8 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from kg_hashtag.arrays import Floats, Ints, Rows
-from kg_hashtag.compiling import compiled
 from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import Index
@@ -14,6 +12,8 @@ from kg_hashtag.index.terms import rarity
 from kg_hashtag.knowledge.reading import Reading, compacted, read
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.methods.semantic.cache import DiskCache, digest
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled
 
 BATCH_SIZE = 25_000
 POSTS_READ = 2_000

@@ -5,9 +5,9 @@ from datetime import datetime
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
 
-from kg_hashtag.moments import to_datetime
 from kg_hashtag.readers import problems
 from kg_hashtag.readers.json_values import Json
+from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import Deletion, Post, Record, Skipped
 from kg_hashtag.text.folding import fold
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.json import Decoder
 
-from kg_hashtag.moments import SECOND, to_datetime
 from kg_hashtag.readers import problems
 from kg_hashtag.readers.json_values import Json
+from kg_hashtag.records.moments import SECOND, to_datetime
 from kg_hashtag.records.posts import Post, Record, Skipped
 
 

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
-from kg_hashtag.platforms import PLATFORMS
 from kg_hashtag.records.service import API, Choices, Health
 from kg_hashtag.service.context import Service
+from kg_hashtag.text.platforms import PLATFORMS
 
 router = APIRouter(tags=["status"])
 

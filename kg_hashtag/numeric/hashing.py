@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kg_hashtag.arrays import Ints, Key, Rows
-from kg_hashtag.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.arrays import Ints, Key, Rows
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 
 FIRST_STATE = 0x4BF29CE484222325
 EMPTY = -1

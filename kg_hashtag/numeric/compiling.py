@@ -14,8 +14,8 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).parent
-_SHARED_FOLDERS = (_PACKAGE, _PACKAGE / "text", _PACKAGE / "index")
+_PACKAGE = Path(__file__).parent.parent
+_SHARED = ("numeric/*.py", "records/limits.py", "records/moments.py", "text/*.py", "index/*.py")
 """Compiled code anywhere may use the functions and constants of these, and of its own folder."""
 
 
@@ -23,8 +23,8 @@ def compiled(function: Function) -> Function:
     """Compile on first call, and keep the machine code on disk for later processes."""
     # numba notices a change only to the function's own file, and would go on running old copies
     # of what it calls. It files its cache under this name.
-    folders = (*_SHARED_FOLDERS, Path(function.__code__.co_filename).parent)
-    function.__qualname__ += f"_{sum(map(_checksum, folders)):x}"
+    own = Path(function.__code__.co_filename).parent.relative_to(_PACKAGE) / "*.py"
+    function.__qualname__ += f"_{sum(map(_checksum, (*_SHARED, str(own)))):x}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -43,8 +43,8 @@ def inlined(function: Function) -> Function:
 
 
 @cache
-def _checksum(folder: Path) -> int:
-    return sum(crc32(file.read_bytes()) for file in folder.glob("*.py"))
+def _checksum(pattern: str) -> int:
+    return sum(crc32(file.read_bytes()) for file in _PACKAGE.glob(pattern))
 
 
 class _FirstUseNotice(event.Listener):
@@ -53,7 +53,7 @@ class _FirstUseNotice(event.Listener):
     is_given = False
 
     def on_start(self, started: Any) -> None:
-        is_ours = started.data["dispatcher"].py_func.__module__.startswith(f"{__package__}.")
+        is_ours = started.data["dispatcher"].py_func.__module__.startswith(f"{_PACKAGE.name}.")
         if is_ours and not self.is_given and sys.stderr and sys.stderr.isatty():
             self.is_given = True
             logging.getLogger(__name__).warning("Compiling for this machine. This happens once.")

@@ -1,0 +1,1 @@
+"""Files and folders: where the data lives, and how files are opened and written."""

@@ -1,0 +1,1 @@
+"""Arrays, hashing and compiled loops: what the fast parts are made of."""
