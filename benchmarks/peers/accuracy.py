@@ -15,7 +15,7 @@ from benchmarks.harness import in_own_process, print_table, with_mean
 from benchmarks.peers import OURS
 from benchmarks.peers.systems import PEERS, Peer
 from kg_hashtag.evaluation.exchange import Prediction, query_name, read_predictions, write_lines
-from kg_hashtag.evaluation.metrics import DEPTH, Answer, Marks
+from kg_hashtag.evaluation.metrics import DEPTH, Answer, QueryMetrics
 from kg_hashtag.evaluation.queries import Query
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.records.evaluation import Plan, Protocol, Result
@@ -104,8 +104,8 @@ def _answers(
 def _tune(peer: type[Peer], blocks: Sequence[Block]) -> dict[str, Any]:
     def quality(settings: dict[str, Any]) -> float:
         queries, tags = zip(*_answers(peer, blocks, **settings), strict=True)
-        marks = Marks([Answer([key_of(tag) for tag in own]) for own in tags], queries)
-        return float(marks.p_at_1.mean() + marks.r_at_5.mean())
+        metrics = QueryMetrics([Answer([key_of(tag) for tag in own]) for own in tags], queries)
+        return float(metrics.p_at_1.mean() + metrics.r_at_5.mean())
 
     best = {"newest_share": 1, **peer.untuned()}
     best_quality = quality(best)

@@ -138,7 +138,7 @@ def experiments(
 ) -> None:
     """Repeat both papers' experiments on a file of posts, and write an HTML report with plots."""
     from kg_hashtag.disk.writing import new_file
-    from kg_hashtag.evaluation.experiments.report import run_experiments
+    from kg_hashtag.research.experiments.report import run_experiments
 
     def progress(done: int, total: int) -> None:
         warn(f"{done} of {total} trials done.")

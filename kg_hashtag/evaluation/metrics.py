@@ -34,14 +34,14 @@ class Run:
     stage_seconds: dict[str, float] = field(default_factory=dict)
 
 
-class Marks:
+class QueryMetrics:
     """Arrays with a row for each query and a column for each length of list, 1 to DEPTH."""
 
     def __init__(self, answers: Sequence[Answer], queries: Sequence[Query]) -> None:
         self.hits = np.zeros((len(queries), DEPTH), dtype=np.bool_)
         for row, answer, query in zip(self.hits, answers, queries, strict=True):
-            marks = [key in query.truth for key in answer.keys[:DEPTH]]
-            row[: len(marks)] = marks
+            hits = [key in query.truth for key in answer.keys[:DEPTH]]
+            row[: len(hits)] = hits
         ranks = np.arange(1, DEPTH + 1)
         wanted = np.array([[len(query.truth)] for query in queries])
         returned = np.minimum([[len(answer.keys)] for answer in answers], ranks)
@@ -63,15 +63,16 @@ class Marks:
 
 def results_of(runs: Sequence[Run], queries: Sequence[Query], protocol: Protocol) -> list[Result]:
     """The first run is the baseline of the others."""
-    marked = [Marks(run.answers, queries) for run in runs]
+    measured = [QueryMetrics(run.answers, queries) for run in runs]
     results = [
-        _result(run, marks, queries, protocol) for run, marks in zip(runs, marked, strict=True)
+        _result(run, metrics, queries, protocol)
+        for run, metrics in zip(runs, measured, strict=True)
     ]
-    for result, marks in zip(results[1:], marked[1:], strict=True):
+    for result, metrics in zip(results[1:], measured[1:], strict=True):
         result.lead = Lead(
             runs[0].system,
-            bootstrap(marks.p_at_1 - marked[0].p_at_1),
-            bootstrap(marks.r_at_5 - marked[0].r_at_5),
+            bootstrap(metrics.p_at_1 - measured[0].p_at_1),
+            bootstrap(metrics.r_at_5 - measured[0].r_at_5),
         )
     return results
 
@@ -90,7 +91,9 @@ def calibration_error(confidences: Floats, is_right: Flags) -> float:
     return float(np.abs(np.bincount(bins, confidences - is_right)).sum() / len(confidences))
 
 
-def _result(run: Run, marks: Marks, queries: Sequence[Query], protocol: Protocol) -> Result:
+def _result(
+    run: Run, metrics: QueryMetrics, queries: Sequence[Query], protocol: Protocol
+) -> Result:
     is_spelled_out = np.array([query.is_spelled_out for query in queries])
     # A missing score becomes NaN, which is no probability either.
     confidences = np.array([answer.confidence for answer in run.answers if answer.keys], np.float64)
@@ -99,23 +102,23 @@ def _result(run: Run, marks: Marks, queries: Sequence[Query], protocol: Protocol
         system=run.system,
         protocol=protocol,
         queries=len(queries),
-        p_at_1=float(marks.p_at_1.mean()),
-        r_at_5=float(marks.r_at_5.mean()),
-        precision=_mean(marks.precision).tolist(),
-        recall=_mean(marks.recall).tolist(),
-        f1=_mean(marks.f1).tolist(),
-        coverage=float(marks.is_covered.mean()),
-        covered_precision=_mean(marks.precision[marks.is_covered]).tolist(),
-        mrr=float(marks.reciprocal_rank.mean()),
-        ndcg=float(marks.ndcg.mean()),
+        p_at_1=float(metrics.p_at_1.mean()),
+        r_at_5=float(metrics.r_at_5.mean()),
+        precision=_mean(metrics.precision).tolist(),
+        recall=_mean(metrics.recall).tolist(),
+        f1=_mean(metrics.f1).tolist(),
+        coverage=float(metrics.is_covered.mean()),
+        covered_precision=_mean(metrics.precision[metrics.is_covered]).tolist(),
+        mrr=float(metrics.reciprocal_rank.mean()),
+        ndcg=float(metrics.ndcg.mean()),
         calibration_error=(
-            calibration_error(confidences, marks.hits[marks.is_covered, 0])
+            calibration_error(confidences, metrics.hits[metrics.is_covered, 0])
             if are_probabilities
             else None
         ),
         by_frequency=_bands(run.answers, queries),
-        spelled_out=marks.group(is_spelled_out),
-        not_spelled_out=marks.group(~is_spelled_out),
+        spelled_out=metrics.group(is_spelled_out),
+        not_spelled_out=metrics.group(~is_spelled_out),
         cpu_seconds=run.cpu_seconds,
         stage_seconds=run.stage_seconds,
     )

@@ -11,28 +11,40 @@ if TYPE_CHECKING:
 
 class Entry(NamedTuple):
     location: str
-    """`module:Class` under this package, imported only when the method is asked for."""
+    """`module:Class` under `kg_hashtag`, imported only when the method is asked for."""
     summary: str
 
 
 DEFAULT_METHOD = "ranker"
 METHODS = {
     "ranker": Entry(
-        "ranker.method:Ranker", "a learned ranking of words, similar posts, habit and trend"
+        "methods.ranker.method:Ranker", "a learned ranking of words, similar posts, habit and trend"
     ),
-    "paths": Entry("paths.method:Paths", "decayed paths through the co-occurrence graph"),
-    "semantic": Entry("semantic.method:Semantic", "semantic networks, compared in seven layers"),
-    "popular": Entry("baselines.popular:Popular", "the most used hashtags"),
-    "nearest": Entry("baselines.nearest:Nearest", "the hashtags of similar, recent posts"),
-    "vote": Entry("baselines.flickr:Vote", "each word votes for its usual hashtags"),
-    "sum": Entry("baselines.flickr:Sum", "summed co-occurrence counts"),
-    "promo-vote": Entry("baselines.flickr:PromoVote", "votes, weighted by rank and frequency"),
-    "promo-sum": Entry("baselines.flickr:PromoSum", "sums, weighted by rank and frequency"),
-    "bayes": Entry("baselines.bayes:PersonalisedBayes", "naive Bayes on words and author"),
-    "rules": Entry("baselines.rules:Rules", "association rules"),
-    "rules-graph": Entry("baselines.rules:RulesGraph", "association rules, widened by the graph"),
-    "tfidf": Entry("semantic.baselines:TfIdf", "the nearest posts by TF-IDF cosine"),
-    "hybrid": Entry("semantic.baselines:Hybrid", "cosine and WordNet on enriched vectors"),
+    "paths": Entry(
+        "research.extensions:ExtendedPaths", "decayed paths through the co-occurrence graph"
+    ),
+    "semantic": Entry(
+        "methods.semantic.method:Semantic", "semantic networks, compared in seven layers"
+    ),
+    "popular": Entry("research.baselines.popular:Popular", "the most used hashtags"),
+    "nearest": Entry("research.baselines.nearest:Nearest", "the hashtags of similar, recent posts"),
+    "vote": Entry("research.baselines.flickr:Vote", "each word votes for its usual hashtags"),
+    "sum": Entry("research.baselines.flickr:Sum", "summed co-occurrence counts"),
+    "promo-vote": Entry(
+        "research.baselines.flickr:PromoVote", "votes, weighted by rank and frequency"
+    ),
+    "promo-sum": Entry(
+        "research.baselines.flickr:PromoSum", "sums, weighted by rank and frequency"
+    ),
+    "bayes": Entry("research.baselines.bayes:PersonalisedBayes", "naive Bayes on words and author"),
+    "rules": Entry("research.baselines.rules:Rules", "association rules"),
+    "rules-graph": Entry(
+        "research.baselines.rules:RulesGraph", "association rules, widened by the graph"
+    ),
+    "tfidf": Entry("research.baselines.vector_space:TfIdf", "the nearest posts by TF-IDF cosine"),
+    "hybrid": Entry(
+        "research.baselines.vector_space:Hybrid", "cosine and WordNet on enriched vectors"
+    ),
 }
 
 
@@ -40,4 +52,4 @@ def method_class(name: str) -> "type[Method]":
     if name not in METHODS:
         raise InputError(f"There is no method {name!r}. Choose from: {', '.join(METHODS)}.")
     module, class_name = METHODS[name].location.split(":")
-    return getattr(import_module(f"{__package__}.{module}"), class_name)
+    return getattr(import_module(f"kg_hashtag.{module}"), class_name)

@@ -6,8 +6,8 @@ import pytest
 
 from kg_hashtag import Post
 from kg_hashtag.errors import InputError
-from kg_hashtag.methods.baselines.popular import Popular
 from kg_hashtag.records import limits
+from kg_hashtag.research.baselines.popular import Popular
 from kg_hashtag.text.platforms import PLATFORMS
 
 RANKED = ["clean-up", "🌍", "2024", "AVeryLongHashtagIndeed", "東京", "sea", "sun", "a", "b", "c"]

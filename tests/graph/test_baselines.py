@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from kg_hashtag.methods.baselines.flickr import PromoVote
+from kg_hashtag.research.baselines.flickr import PromoVote
 
 METHODS = ["paths", "vote", "sum", "promo-vote", "promo-sum", "bayes", "rules", "rules-graph"]
 

@@ -50,9 +50,3 @@ class ScoringSettings(ShapeSettings):
 @dataclass(frozen=True)
 class PathSettings(ScoringSettings):
     engine: Literal["auto", "cypher", "matrix"] = "auto"
-    categories: str | None = None
-    """A file of hashtags, each with its category."""
-    follows: str | None = None
-    """A file of followers, each with someone they follow."""
-    community: Annotated[float, Meta(ge=0, le=1000)] | None = None
-    """How much contacts count: by default 1 with `follows`, else 0."""

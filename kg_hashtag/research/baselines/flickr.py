@@ -9,8 +9,8 @@ from msgspec import Meta
 from kg_hashtag.graph.counting import Matrix, matrix_of, rows_of
 from kg_hashtag.graph.shape import UNLIMITED, ShapeSettings, overridden
 from kg_hashtag.graph.snapshot import Snapshot
-from kg_hashtag.methods.baselines.word_by_word import WordByWord
 from kg_hashtag.numeric.arrays import Floats
+from kg_hashtag.research.baselines.word_by_word import WordByWord
 
 Constant = Annotated[float, Meta(ge=0, le=1000)]
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from kg_hashtag.evaluation.experiments.study import Chapter, Study, Trial
 from kg_hashtag.evaluation.testbed import System
 from kg_hashtag.records.evaluation import Plan, Protocol
+from kg_hashtag.research.experiments.study import Chapter, Study, Trial
 
 # A window would end at the newest post, far from a query that is drawn from anywhere in time.
 SYSTEMS = (System(), System("paths", {"window": "all"}), System("semantic"), System("popular"))

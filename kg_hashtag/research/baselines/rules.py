@@ -13,13 +13,13 @@ from kg_hashtag.graph.counting import Matrix, matrix_of
 from kg_hashtag.graph.shape import UNLIMITED, ShapeSettings
 from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.methods.base import Drafts, Scores
-from kg_hashtag.methods.baselines.rule_mining import Rule, RuleBook
+from kg_hashtag.methods.paths.matrices import MatrixScorer
 from kg_hashtag.methods.paths.reasons import describe_routes
 from kg_hashtag.methods.paths.settings import ScoringSettings, Share
 from kg_hashtag.methods.paths.snapshots import SnapshotMethod, best_of
 from kg_hashtag.methods.paths.source import DECIMALS
-from kg_hashtag.methods.paths.twin import Twin
 from kg_hashtag.numeric.arrays import Rows, offsets_of
+from kg_hashtag.research.baselines.rule_mining import Rule, RuleBook
 from kg_hashtag.store.blocks import blocklist
 
 DEFAULT_SUPPORT = 2
@@ -68,16 +68,16 @@ class Rules(SnapshotMethod[RuleBook]):
         return [[_sentence(rules[key])] for key in keys]
 
 
-class RulesGraph(SnapshotMethod[tuple[RuleBook, Twin]]):
+class RulesGraph(SnapshotMethod[tuple[RuleBook, MatrixScorer]]):
     """Each rule's hashtag passes its confidence along the graph. With no rule, this is `paths`."""
 
     Settings = RuleGraphSettings
 
-    def learn(self, snapshot: Snapshot) -> tuple[RuleBook, Twin]:
-        return self.settings.mine(snapshot), Twin(snapshot, self.settings.scoring())
+    def learn(self, snapshot: Snapshot) -> tuple[RuleBook, MatrixScorer]:
+        return self.settings.mine(snapshot), MatrixScorer(snapshot, self.settings.scoring())
 
     def score_together(self, drafts: Drafts, depth: int) -> list[Scores]:
-        snapshot, (book, twin) = self.model(drafts)
+        snapshot, (book, scorer) = self.model(drafts)
         texts = drafts.tokens.words()
         fired = [book.best_rules(words) for words in texts]
         sources = sorted(set(chain.from_iterable(fired)))
@@ -90,22 +90,22 @@ class RulesGraph(SnapshotMethod[tuple[RuleBook, Twin]]):
             ),
             shape=(len(texts), len(sources)),
         )
-        scores = confidences @ _passed_on(twin, sources)
+        scores = confidences @ _passed_on(scorer, sources)
         scores.data = scores.data.round(DECIMALS)
         unruled = [[] if rules else words for rules, words in zip(fired, texts, strict=True)]
-        widened, plain = best_of(scores, snapshot.keys, depth), twin.scores(unruled, depth)
+        widened, plain = best_of(scores, snapshot.keys, depth), scorer.scores(unruled, depth)
         return [first or second for first, second in zip(widened, plain, strict=True)]
 
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
-        snapshot, (book, twin) = self.model(draft)
+        snapshot, (book, scorer) = self.model(draft)
         [words] = draft.tokens.words()
         if not (rules := book.best_rules(words)):
             blocked = blocklist(self.corpus.store)
             return describe_routes(
-                self, draft, twin.routes(words, keys), keys, blocked.__contains__
+                self, draft, scorer.routes(words, keys), keys, blocked.__contains__
             )
         confidences = np.array([rule.confidence for rule in rules.values()])
-        totals = confidences @ _passed_on(twin, list(rules))
+        totals = confidences @ _passed_on(scorer, list(rules))
         reasons = []
         for key in keys:
             own = rules.get(key)
@@ -117,13 +117,13 @@ class RulesGraph(SnapshotMethod[tuple[RuleBook, Twin]]):
         return reasons
 
 
-def _passed_on(twin: Twin, sources: Sequence[str]) -> Matrix:
+def _passed_on(scorer: MatrixScorer, sources: Sequence[str]) -> Matrix:
     """For each source a row over the hashtags: 1 for itself, and its path sums to the others."""
-    snapshot = twin.snapshot
+    snapshot = scorer.snapshot
     terms = len(snapshot.terms)
     nodes = np.array([terms + snapshot.key_numbers[key] for key in sources], dtype=np.int32)
     starts = matrix_of(Rows(np.arange(len(nodes) + 1), nodes), snapshot.holds.shape[1])
-    sums, itself = twin.path_sums(starts), starts[:, terms:]
+    sums, itself = scorer.path_sums(starts), starts[:, terms:]
     return csr_array(sums - sums.multiply(itself) + itself)
 
 

@@ -6,7 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kg_hashtag.evaluation.experiments.study import (
+from kg_hashtag.evaluation.testbed import System
+from kg_hashtag.records.evaluation import Plan, Protocol, Window
+from kg_hashtag.research.experiments.study import (
     Chapter,
     Comparison,
     Figure,
@@ -16,8 +18,6 @@ from kg_hashtag.evaluation.experiments.study import (
     below,
     level,
 )
-from kg_hashtag.evaluation.testbed import System
-from kg_hashtag.records.evaluation import Plan, Protocol, Window
 
 PRESET = {"preset": "paper", "window": "all"}
 """The protocol, not the method, decides which posts are learned from."""

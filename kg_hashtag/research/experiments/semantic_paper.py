@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kg_hashtag.evaluation.experiments.study import Chapter, Study, Trial, above, below, level
 from kg_hashtag.evaluation.testbed import System
 from kg_hashtag.methods.semantic.layers import LAYERS
 from kg_hashtag.records.evaluation import Plan, Protocol
+from kg_hashtag.research.experiments.study import Chapter, Study, Trial, above, below, level
 
 AS_PUBLISHED = {
     "sense_spelling": 0.5,

@@ -11,8 +11,8 @@ from kg_hashtag.graph.counting import Matrix, divided_by_row
 from kg_hashtag.graph.shape import ShapeSettings
 from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.index.index import NOBODY
-from kg_hashtag.methods.baselines.word_by_word import WordByWord
 from kg_hashtag.numeric.arrays import Floats
+from kg_hashtag.research.baselines.word_by_word import WordByWord
 
 
 @dataclass(frozen=True)

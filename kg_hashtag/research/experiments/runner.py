@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.evaluation.experiments.study import Comparison, Figure, Study
-from kg_hashtag.evaluation.metrics import Marks, bootstrap
+from kg_hashtag.evaluation.metrics import QueryMetrics, bootstrap
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.records.evaluation import Evidence, Finding, Interval, Plan, Verdict
+from kg_hashtag.research.experiments.study import Comparison, Figure, Study
 
 FEWEST_QUERIES = 100
 """With fewer, a bootstrap interval can be narrow by chance, so no verdict is given."""
@@ -19,20 +19,22 @@ FEWEST_QUERIES = 100
 class Outcome(NamedTuple):
     """Of one trial. Its queries are in time order, so that trials can be paired."""
 
-    marks: Marks
+    metrics: QueryMetrics
     stage_seconds: dict[str, float]
 
     def of(self, measure: str) -> Floats:
         """A value for each query."""
-        marks = self.marks
+        metrics = self.metrics
         if measure == "coverage":
-            return marks.is_covered.astype(np.float64)
+            return metrics.is_covered.astype(np.float64)
         letter, length = measure.split("@")
-        return {"P": marks.precision, "R": marks.recall, "F": marks.f1}[letter][:, int(length) - 1]
+        return {"P": metrics.precision, "R": metrics.recall, "F": metrics.f1}[letter][
+            :, int(length) - 1
+        ]
 
     def stage_milliseconds(self) -> dict[str, float]:
         """For one query."""
-        queries = len(self.marks.hits)
+        queries = len(self.metrics.hits)
         return {stage: 1000 * seconds / queries for stage, seconds in self.stage_seconds.items()}
 
 
@@ -57,8 +59,8 @@ def run_studies(
         queries, runs = testbed.run(list(systems.values()), plan)
         order = np.argsort([query.number for query in queries])
         for run in runs:
-            marks = Marks([run.answers[at] for at in order], [queries[at] for at in order])
-            outcomes[plan, run.system] = Outcome(marks, run.stage_seconds)
+            metrics = QueryMetrics([run.answers[at] for at in order], [queries[at] for at in order])
+            outcomes[plan, run.system] = Outcome(metrics, run.stage_seconds)
 
     studied = []
     for study in studies:

@@ -9,11 +9,11 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.evaluation.experiments import graph_paper, semantic_paper, splits
-from kg_hashtag.evaluation.experiments.laboratory import FEWEST_QUERIES, Studied, run_studies
-from kg_hashtag.evaluation.experiments.study import LEVEL_WITHIN
 from kg_hashtag.evaluation.testbed import Testbed
 from kg_hashtag.records.evaluation import Finding, Plan
+from kg_hashtag.research.experiments import graph_paper, semantic_paper, splits
+from kg_hashtag.research.experiments.runner import FEWEST_QUERIES, Studied, run_studies
+from kg_hashtag.research.experiments.study import LEVEL_WITHIN
 
 
 def run_experiments(
@@ -26,7 +26,7 @@ def run_experiments(
     """The findings, and the report as HTML. Each study sets its own protocol on the plan."""
     if not find_spec("matplotlib"):
         raise InputError("The report needs matplotlib: pip install 'kg-hashtag[report]'.")
-    from kg_hashtag.evaluation.experiments.charts import chart
+    from kg_hashtag.research.experiments.charts import chart
 
     chapters = [
         graph_paper.chapter(plan, testbed.has_times, categories),
@@ -41,7 +41,7 @@ def run_experiments(
     page = environment.from_string(template).render(
         title=title,
         posts=len(testbed.corpus.index),
-        queries=len(next(iter(studied["Baselines"].outcomes.values())).marks.hits),
+        queries=len(next(iter(studied["Baselines"].outcomes.values())).metrics.hits),
         plan=plan,
         knowledge=[ontology.name for ontology, _ in testbed.imports],
         fewest_queries=FEWEST_QUERIES,

@@ -13,7 +13,7 @@ from kg_hashtag.methods.paths.snapshots import best_of
 from kg_hashtag.methods.paths.source import DECIMALS, Source, Step, Words
 
 
-class Twin(Source):
+class MatrixScorer(Source):
     def __init__(self, snapshot: Snapshot, scoring: Scoring) -> None:
         super().__init__(scoring)
         self.snapshot, self._terms = snapshot, len(snapshot.terms)
