@@ -1,10 +1,12 @@
 """What every method in the table promises."""
 
+from dataclasses import fields
+
 import pytest
 
 from kg_hashtag import Post
 from kg_hashtag.errors import InputError
-from kg_hashtag.methods.table import METHODS
+from kg_hashtag.methods.table import METHODS, method_class
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
@@ -35,3 +37,8 @@ def test_a_new_post_counts(recommender, example_posts, method):
 def test_an_unknown_setting_is_named(recommender, method):
     with pytest.raises(InputError, match="no setting 'colour'"):
         recommender.suggest("draft", method=method, settings={"colour": "red"})
+
+
+def test_what_is_declared_as_a_file_setting_is_a_setting(method):
+    kind = method_class(method)
+    assert set(kind.file_settings) <= {field.name for field in fields(kind.Settings)}

@@ -163,7 +163,7 @@ def systems_of(methods: Sequence[str], values: Values) -> list[System]:
 def default_protocol(systems: Iterable[System]) -> Protocol:
     """Live would have a method that works from a snapshot rebuild it for every query."""
     kinds = [method_class(system.method) for system in systems]
-    from_snapshot = any(getattr(kind, "from_snapshot", False) for kind in kinds)
+    from_snapshot = any(kind.from_snapshot for kind in kinds)
     return Protocol.BLOCKS if from_snapshot else Protocol.LIVE
 
 
@@ -180,10 +180,10 @@ def _extend(run: Run, system: System, corpus: Corpus, drafts: Drafts) -> None:
     started = time.process_time()
     with corpus.lock:
         method = corpus.part(Methods).get(system.method, system.settings)
-        stages_before = Counter(getattr(method, "stage_seconds", {}))
+        stages_before = Counter(method.stage_seconds)
         found = answer(method, drafts, Request(DEPTH, min_score=0))
     run.cpu_seconds = (run.cpu_seconds or 0) + time.process_time() - started
-    for stage, seconds in getattr(method, "stage_seconds", {}).items():
+    for stage, seconds in method.stage_seconds.items():
         run.stage_seconds[stage] = run.stage_seconds.get(stage, 0) + seconds - stages_before[stage]
     run.answers += [
         Answer([key_of(one.tag) for one in best], best[0].score if best else None) for best in found

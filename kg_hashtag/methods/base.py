@@ -72,10 +72,16 @@ class Method(ABC):
     Settings: ClassVar[type[Any]] = NoSettings
     cut_off: ClassVar[float] = 0.0
     """Scores below this are not worth showing, unless the caller says otherwise."""
+    from_snapshot: ClassVar[bool] = False
+    """Whether it learns anew for each horizon, so that evaluation should ask it in blocks."""
+    file_settings: ClassVar[tuple[str, ...]] = ()
+    """The settings that open or download a file. The service refuses them."""
 
     def __init__(self, corpus: Corpus, settings: Any) -> None:
         self.corpus = corpus
         self.settings = settings
+        self.stage_seconds: dict[str, float] = {}
+        """The time spent so far in each stage, if the method times its stages."""
 
     @abstractmethod
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:

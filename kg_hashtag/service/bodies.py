@@ -172,7 +172,7 @@ def _refuse_file_settings(method: str, settings: Settings) -> None:
     if not settings:
         return
     given = {name.replace("-", "_") for name in settings}
-    if refused := given.intersection(getattr(method_class(method), "file_settings", ())):
+    if refused := given.intersection(method_class(method).file_settings):
         raise InputError(
             f"The setting {min(refused)!r} opens files on the server, so it is not taken over HTTP."
             " Use the command or `Recommender`."

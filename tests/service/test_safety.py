@@ -131,12 +131,8 @@ def test_no_path_of_the_server_goes_in_or_out(http, client, loaded, tmp_path):
 
 
 def test_settings_that_name_files_are_refused(http):
-    named = [
-        (method, setting)
-        for method in METHODS
-        for setting in getattr(method_class(method), "file_settings", ())
-    ]
-    assert named
+    named = [(name, setting) for name in METHODS for setting in method_class(name).file_settings]
+    assert {"model", "categories", "follows", "embedding_model"} <= {name for _, name in named}
     for method, setting in named:
         asked = {"method": method, "settings": {setting.replace("_", "-"): "absent"}}
         for verb, draft in [
