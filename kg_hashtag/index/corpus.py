@@ -6,14 +6,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from filelock import FileLock
-
-from kg_hashtag.index import saving
+from kg_hashtag.disk.arrays import Contents, remove
 from kg_hashtag.index.index import Index
+from kg_hashtag.index.saving import (
+    INDEX_FILE,
+    SPARE,
+    DerivedFiles,
+    adopt_columns,
+    cache_name,
+    saved_columns,
+)
 from kg_hashtag.store import posts
 from kg_hashtag.store.database import Revision, Store
 
-INDEX_FILE = "index.bin"
 SAVE_AFTER_POSTS = 1_000
 """Fewer unsaved posts than this are quicker to append at each start than to save."""
 
@@ -26,8 +31,9 @@ class Corpus:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.is_temporary = False
-        """A temporary corpus saves no index, and must leave a shared Neo4j alone."""
+        """A temporary corpus saves no files, and must leave a shared Neo4j alone."""
         self.store = Store(folder)
+        self.files = DerivedFiles(self.store)
         self.lock = threading.RLock()
         self.index = Index({})
         self.revision = Revision(-1, "")
@@ -49,17 +55,36 @@ class Corpus:
                 self._parts[build] = build(self)
             return self._parts[build]
 
+    def unchanged_posts(self, revision: Revision) -> int:
+        """How many of the index's first posts were the same at another revision."""
+        with self.store.reading():
+            if not (self.store.remembers(revision) and self.store.remembers(self.revision)):
+                return 0
+            start = self.store.first_change_since(min(revision, self.revision))
+        return self.index.length_before(start) if start else len(self.index)
+
+    def cached(
+        self, kind: str, inputs: object, build: Callable[[], Contents], posts: int = 0
+    ) -> Contents:
+        """What `build` makes of the inputs and the first so many posts, from the cache if there."""
+        name = cache_name(kind, (inputs, posts))
+        if (found := self.files.read(name)) and self.unchanged_posts(found[1]) >= posts:
+            return found[0]
+        self.write(name, contents := build())
+        return contents
+
+    def write(self, name: str, contents: Contents, spare: float = 0) -> None:
+        """Save what has been built from the index as it is now."""
+        if not self.is_temporary:
+            self.files.write(name, contents, self.revision, spare)
+
     def save(self) -> None:
         """Save the index if that is worth the time."""
-        path = self.folder / INDEX_FILE
         with self.lock:
-            if self.is_temporary or self._unsaved_posts < SAVE_AFTER_POSTS:
-                return
-            # The saved index only spares work, so a full disk or a read-only folder is no failure.
-            with suppress(OSError), FileLock(path.with_suffix(".lock")):
-                if self.store.remembers(self.revision):
-                    saving.save(self.index, self.revision, path)
-            self._unsaved_posts = 0
+            if self._unsaved_posts >= SAVE_AFTER_POSTS:
+                contents = {**saved_columns(self.index), "aliases": self.index.aliases}
+                self.write(INDEX_FILE, contents, SPARE)
+                self._unsaved_posts = 0
 
     def close(self) -> None:
         with self.lock:
@@ -70,13 +95,20 @@ class Corpus:
             self._parts.clear()
             self.store.close()
 
+    def _saved_index(self) -> tuple[Index, Revision] | None:
+        if found := self.files.read(INDEX_FILE):
+            saved, revision = found
+            if adopt_columns(index := Index(saved["aliases"]), saved):
+                return index, revision
+        return None
+
     def _catch_up(self) -> None:
         store = self.store
         with store.reading():
             # Should this be interrupted, the half-changed index must not pass for a revision.
             index, revision, self.revision = self.index, self.revision, Revision(-1, "")
             if not store.remembers(revision):
-                index, revision = saving.open_saved(self.folder / INDEX_FILE) or (index, revision)
+                index, revision = self._saved_index() or (index, revision)
                 self._unsaved_posts = 0
             rebuild = not store.remembers(revision)
             if rebuild:
@@ -87,8 +119,8 @@ class Corpus:
                     index.extend(batch)
                     self._unsaved_posts += len(batch.rows)
             self.index, self.revision = index, store.revision()
-        if rebuild:
+        if rebuild and store.writable:
             # The old file may hold words of forgotten posts: it goes even if no new one fits.
             with suppress(OSError):
-                (self.folder / INDEX_FILE).unlink()
+                remove(self.folder / INDEX_FILE)
             self.save()
