@@ -57,6 +57,8 @@ class Corpus:
 
     def unchanged_posts(self, revision: Revision) -> int:
         """How many of the index's first posts were the same at another revision."""
+        if revision == self.revision:
+            return len(self.index)
         with self.store.reading():
             if not (self.store.remembers(revision) and self.store.remembers(self.revision)):
                 return 0

@@ -39,7 +39,7 @@ class DerivedFiles:
 
     def write(self, name: str, contents: Contents, revision: Revision, spare: float = 0) -> None:
         path = self._folder / name
-        with suppress(OSError), FileLock(self._folder / LOCK_FILE):
+        with suppress(OSError), self._lock():
             # Posts may have been forgotten while this was being built from them.
             if self._store.remembers(revision):
                 path.parent.mkdir(mode=0o700, exist_ok=True)
@@ -48,9 +48,12 @@ class DerivedFiles:
 
     def erase(self) -> None:
         index = self._folder / INDEX_FILE
-        with FileLock(self._folder / LOCK_FILE):
+        with self._lock():
             for path in (index, index.with_suffix(".unfinished"), self._folder / CACHE_FOLDER):
                 remove(path)
+
+    def _lock(self) -> FileLock:
+        return FileLock(self._folder / LOCK_FILE, mode=0o600)
 
 
 def cache_name(kind: str, inputs: object) -> str:

@@ -23,13 +23,7 @@ class Watermark:
 
     def intact_posts(self, corpus: Corpus) -> int:
         """How many of the posts that were read, from the first on, are still as they were."""
-        if self.revision == corpus.revision:
-            return self.horizon
-        with corpus.store.reading():
-            if not corpus.store.remembers(self.revision):
-                return 0
-            change = corpus.store.first_change_since(self.revision)
-        return min(self.horizon, corpus.index.length_before(change)) if change else self.horizon
+        return min(self.horizon, corpus.unchanged_posts(self.revision))
 
 
 class Snapshots(Generic[Snapshot]):

@@ -37,7 +37,11 @@ def folder(monkeypatch):
     chance = random.Random(0)
     with Recommender() as recommender:
         recommender.add(
-            Post(f"{' '.join(chance.sample(TOPICS[tag].split(), 4))} #{tag}", author=f"by{number}")
+            Post(
+                f"{' '.join(chance.sample(TOPICS[tag].split(), 4))} #{tag}",
+                author=f"by{number}",
+                created_at=datetime(2020, 1, 1, 0, number, tzinfo=UTC),
+            )
             for number, tag in enumerate(chance.choices(list(TOPICS), k=40))
         )
     answers()
