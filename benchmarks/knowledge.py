@@ -22,7 +22,14 @@ from benchmarks.harness import print_table, shares, three_figures
 from kg_hashtag import Recommender
 from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.projection import project
-from kg_hashtag.knowledge.sources import WORDNET, Knowledge, built_in, family_of, knowledge_of
+from kg_hashtag.knowledge.sources import (
+    WORDNET,
+    Knowledge,
+    built_in,
+    family_of,
+    knowledge_of,
+    wordnet_alone,
+)
 from kg_hashtag.knowledge.splitting import Splitter
 from kg_hashtag.knowledge.table import ADJECTIVE, ADVERB, NAME, NOUN, VERB
 from kg_hashtag.knowledge.vectors import WordVectors
@@ -45,7 +52,7 @@ _KINDS = {"NOUN": (NOUN, NAME), "VERB": (VERB,), "ADJ": (ADJECTIVE,), "ADV": (AD
 
 def correlations(pairs_file: Path) -> tuple[float, float, float]:
     """Spearman's for Wu-Palmer, Lin with Seco's IC, and Lin with counts; best pair of senses."""
-    knowledge, rows = built_in(), []
+    knowledge, rows = wordnet_alone(), []
     for line in pairs_file.read_text(encoding="utf-8").splitlines():
         *words, judged = line.split()
         left, right = (

@@ -8,7 +8,13 @@ CREATE NODE TABLE Term (
     dataset STRING
 );
 CREATE NODE TABLE Hashtag (key STRING PRIMARY KEY, display STRING, uses INT64, dataset STRING);
-CREATE NODE TABLE Concept (iri STRING PRIMARY KEY, label STRING, source STRING, dataset STRING);
+CREATE NODE TABLE Concept (
+    iri STRING PRIMARY KEY,
+    label STRING,
+    source STRING,
+    hashtags STRING,
+    dataset STRING
+);
 CREATE NODE TABLE GraphSync (dataset STRING PRIMARY KEY, state STRING);
 
 CREATE REL TABLE CO_OCCURS (

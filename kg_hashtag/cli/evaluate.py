@@ -165,7 +165,7 @@ def _testbed(file: Path, reading: ReadOptions, home: Path | None) -> Iterator["T
 
     with Testbed.open(read(str(file), reading), data_folder(home)) as testbed:
         warn_of(testbed.report.problems)
-        if names := [ontology.name for ontology, _ in testbed.imports]:
+        if names := [ontology.name for ontology, _ in testbed.imports if ontology.file]:
             warn(f"With the data folder's knowledge: {', '.join(names)}.")
         yield testbed
 

@@ -94,7 +94,7 @@ def load_ontology(
 
 @ontology.command("list")
 def list_ontologies(as_json: AsJson = False, home: Home = None) -> None:
-    """List the WordNet in use, and every import."""
+    """List the WordNet in use, every import, and the starter vocabulary."""
     with open_home(home) as recommender:
         reports = recommender.ontologies()
     if as_json:
@@ -122,6 +122,7 @@ def show(
         _list("   includes", concept.children)
         _list("   part of", concept.wholes)
         _list("   has parts", concept.parts)
+        _list("   hashtags", [f"#{tag}" for tag in concept.hashtags])
     _list("Occurs with", found.occurs_with)
     _list("Used like", found.used_like)
     if not found.concepts:
@@ -132,7 +133,7 @@ def show(
 def remove(
     name: Annotated[str, typer.Argument(help="As `ontology list` shows it.")], home: Home = None
 ) -> None:
-    """Remove an import."""
+    """Remove an import, or the starter vocabulary. `ontology load starter` brings that back."""
     with open_home(home) as recommender:
         recommender.remove_ontology(name)
     say(f"Removed {name}.")
@@ -154,7 +155,8 @@ def _contents(report: Ontology) -> str:
     if report.kind == "vectors":
         return f"vectors for {report.words:,} words"
     relations = (f"{count:,} {kind}" for kind, count in report.relations.items())
-    return ", ".join([f"{report.concepts:,} concepts", *relations])
+    hashtags = [f"{report.hashtags:,} hashtags"] if report.hashtags else []
+    return ", ".join([f"{report.concepts:,} concepts", *relations, *hashtags])
 
 
 def _list(heading: str, words: list[str]) -> None:

@@ -22,7 +22,9 @@ def tables_of(snapshot: Snapshot, displays: Sequence[str], store: Store) -> Tabl
     nodes = {
         "Term": Nodes("Term", TermFacts._fields, snapshot.term_facts),
         "Hashtag": Nodes("Hashtag", ("key", "display", "uses"), hashtags),
-        "Concept": Nodes("Concept", ("iri", "label", "source"), sorted(knowledge.concepts)),
+        "Concept": Nodes(
+            "Concept", ("iri", "label", "source", "hashtags"), sorted(knowledge.concepts)
+        ),
     }
     concepts = nodes["Concept"]
     edges = [

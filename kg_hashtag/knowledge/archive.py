@@ -32,6 +32,9 @@ class Archive:
         self._file = np.load(io.BytesIO(content))
         self._lock = threading.Lock()
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._file
+
     def numbers(self, name: str) -> Ints:
         with self._lock:
             planes = self._file[name]

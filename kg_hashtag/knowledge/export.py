@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from rdflib import OWL, RDF, RDFS, XSD, Graph, Literal, URIRef
 from rdflib.term import Node as Term
 
-from kg_hashtag.knowledge.vocabulary import KG, vocabulary
+from kg_hashtag.knowledge.importers.iris import KG, vocabulary
 from kg_hashtag.records.knowledge import Network
 
 _PROPERTIES = {"IS_A": KG.isA, "PART_OF": KG.partOf, "SYNONYM": KG.synonym}

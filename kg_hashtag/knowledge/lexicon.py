@@ -9,6 +9,7 @@ from kg_hashtag.knowledge.archive import grouped
 from kg_hashtag.knowledge.table import (
     ADJECTIVE,
     FOREIGN_RANK,
+    FROM_STARTER,
     GENERAL_RANK,
     NAME,
     NO_CONCEPT,
@@ -44,22 +45,21 @@ _DOUBLES_ITS_END = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 class Lexicon:
     """Concepts that are equivalent appear here as one, the first of them."""
 
-    def __init__(self, table: Table, representatives: Ints) -> None:
+    def __init__(self, table: Table) -> None:
         self.table = table
-        self._representatives = representatives
         self.lemma = lru_cache(REMEMBERED)(self._lemma)
         self.senses = lru_cache(REMEMBERED)(self._senses)
         self.lemmas = lru_cache(REMEMBERED)(self._lemmas)
 
     def __contains__(self, lemma: str) -> bool:
-        return len(self._entries(lemma)) > 0
+        return len(self._sense_numbers(lemma)) > 0
 
     def first_sense(self, lemma: str, english: bool = True) -> int:
         return next(iter(self.senses(lemma, english)), NO_CONCEPT)
 
     def named(self, lemma: str) -> list[int]:
         """Every concept with this label, equivalents included, the likeliest first."""
-        return self.table.senses.concepts[self._entries(lemma)].tolist()
+        return self.table.senses.concepts[self._sense_numbers(lemma)].tolist()
 
     def gloss(self, concept: int) -> list[str]:
         """The words of its definition and examples."""
@@ -74,7 +74,7 @@ class Lexicon:
     def lemma_rows(self) -> Rows:
         """For each concept, the numbers of its lemmas."""
         senses, size = self.table.senses, self.table.size
-        concepts = self._representatives[senses.concepts]
+        concepts = self.table.representatives[senses.concepts]
         pairs = concepts.astype(np.int64) << 32 | senses.words
         first = np.sort(np.unique(pairs, return_index=True)[1])
         return grouped(concepts[first], senses.words[first], size)
@@ -92,36 +92,34 @@ class Lexicon:
         return grouped(senses.words[order], order, len(self.table.words))
 
     @cached_property
-    def _irregular(self) -> dict[str, list[str]]:
-        bases: dict[str, list[str]] = {}
-        for form, lemma in self.table.irregular.tolist():
-            bases.setdefault(self.table.words[form], []).append(self.table.words[lemma])
-        return bases
-
-    @cached_property
     def _places(self) -> set[int]:
         """Named things that lie in something else."""
-        sources, relations, _ = self.table.links
+        sources, relations, *_ = self.table.links
         return set(sources[(relations == PART_OF) & (self.table.kinds[sources] == NAME)].tolist())
 
-    def _entries(self, lemma: str) -> Ints:
+    def _sense_numbers(self, lemma: str) -> Ints:
         word = self.table.word_numbers.get(lemma)
         return self._by_word.values[:0] if word is None else self._by_word.row(word)
 
+    def _deciding(self, lemma: str) -> list[int]:
+        """The senses that decide how a word is read: the starter's only if it has no others."""
+        senses, origins = self._sense_numbers(lemma).tolist(), self.table.senses.origins
+        return [at for at in senses if origins[at] != FROM_STARTER] or senses
+
     def _senses(self, lemma: str, english: bool = True) -> dict[int, int]:
         """Its concepts, the likeliest first, each with the number of its uses."""
-        senses, entries = self.table.senses, self._entries(lemma)
+        senses, numbers = self.table.senses, self._sense_numbers(lemma)
         found: dict[int, int] = {}
-        for at in entries.tolist():
+        for at in numbers.tolist():
             rank = senses.ranks[at]
             if english:
                 applies = rank != FOREIGN_RANK or not found
             else:
                 applies = not OWN_RANK < rank < GENERAL_RANK
             if applies:
-                concept = int(self._representatives[senses.concepts[at]])
+                concept = int(self.table.representatives[senses.concepts[at]])
                 found[concept] = found.get(concept, 0) + int(senses.uses[at])
-        if len(found) > 1 and senses.ranks[entries[0]] != OWN_RANK:
+        if len(found) > 1 and senses.ranks[numbers[0]] != OWN_RANK:
             return self._past_rare_name(lemma, found)
         return found
 
@@ -133,12 +131,14 @@ class Lexicon:
         first, kinds = next(iter(senses)), self.table.kinds
         if senses[first] or kinds[first] not in (NOUN, NAME):
             return senses
-        labels = self.table.described[0]
+        labels = self.table.labels
         is_own_name = self.lemmas(first)[0] == lemma
         if labels[first].islower() or (is_own_name and first in self._places):
             return senses
-        nouns = (other for other in senses if kinds[other] == NOUN and labels[other].islower())
-        noun = next(nouns, first)
+        others = self.table.representatives[
+            self.table.senses.concepts[self._deciding(lemma)]
+        ].tolist()
+        noun = next((at for at in others if kinds[at] == NOUN and labels[at].islower()), first)
         return {noun: senses[noun]} | senses
 
     def _lemmas(self, concept: int) -> list[str]:
@@ -146,12 +146,14 @@ class Lexicon:
 
     def _lemma(self, word: str) -> str:
         """The likeliest dictionary form of an English word; the word itself if there is none."""
-        bases: list[tuple[str, int | None]] = [(b, None) for b in self._irregular.get(word, ())]
+        bases: list[tuple[str, int | None]] = [
+            (b, None) for b in self.table.irregular.get(word, ())
+        ]
         if word.endswith(_ANY_ENDING) and not _NO_ENDING.fullmatch(word):
             bases += _without_endings(word)
         if not bases:
             return word
-        own = self._entries(word)
+        own = self._sense_numbers(word)
         if len(own) and self.table.senses.ranks[own[0]] == OWN_RANK:
             return word
         # A plural is nearly always meant as one, even where WordNet lists it, as with `words`.
@@ -169,7 +171,7 @@ class Lexicon:
         senses, kinds = self.table.senses, self.table.kinds
         return sum(
             int(senses.uses[at]) + 1
-            for at in self._entries(lemma).tolist()
+            for at in self._deciding(lemma)
             if kind is None or kind == int(kinds[senses.concepts[at]])
         )
 

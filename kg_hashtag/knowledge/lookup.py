@@ -31,7 +31,7 @@ def look_up(knowledge: Knowledge, vectors: WordVectors, text: str) -> Word:
 
 def _described(knowledge: Knowledge, concept: int, lemma: str) -> Concept:
     def labels(relation: int, reverse: bool = False) -> list[str]:
-        related = knowledge.taxonomy.related(concept, relation, reverse)[:MOST_LISTED]
+        related = knowledge.topics.related(concept, relation, reverse)[:MOST_LISTED]
         return [label for other in related if (label := knowledge.label(other))]
 
     return Concept(
@@ -46,4 +46,5 @@ def _described(knowledge: Knowledge, concept: int, lemma: str) -> Concept:
         labels(IS_A, reverse=True),
         labels(PART_OF),
         labels(PART_OF, reverse=True),
+        [*knowledge.hashtags.get(concept, ())],
     )

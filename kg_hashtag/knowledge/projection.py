@@ -10,10 +10,11 @@ from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.reading import read_words
 from kg_hashtag.knowledge.sources import Knowledge, knowledge_of
 from kg_hashtag.knowledge.splitting import Splitter
-from kg_hashtag.knowledge.table import RELATION_NAMES, SIMILAR, SYNONYM
+from kg_hashtag.knowledge.table import RELATION_NAMES, SIMILAR, SYNONYM, Links
 from kg_hashtag.knowledge.words import OTHER_STOP_WORDS, is_content
 from kg_hashtag.numeric.arrays import Flags
 from kg_hashtag.store.database import Store
+from kg_hashtag.text.folding import fold
 
 WHOLE_UP_TO_CONCEPTS = 20_000
 """An import of at most this size goes in whole; of a larger one, only what the posts lead to."""
@@ -21,8 +22,8 @@ WHOLE_UP_TO_CONCEPTS = 20_000
 
 @dataclass(frozen=True)
 class ConceptGraph:
-    concepts: list[tuple[str, str, str]]
-    """IRI, label and source."""
+    concepts: list[tuple[str, str, str, str]]
+    """IRI, label, source, and customary hashtags as one text: `#Cats #Cat`."""
     relations: list[tuple[str, str, str]]
     """From, IS_A or PART_OF or SYNONYM, to. A SYNONYM is listed in both directions."""
     term_concepts: list[tuple[str, str]]
@@ -47,26 +48,35 @@ def project(store: Store, terms: Sequence[str], hashtags: Mapping[str, str]) -> 
         for concept in _denoted(lexicon, [*lemmas, key], english)
     ]
 
-    links = knowledge.table.links
-    links = links[:, links[1] != SIMILAR]
-    links = np.concatenate((links, links[::-1, links[1] == SYNONYM]), axis=1)
-    labels = knowledge.table.described[0]
+    customary, tied = _customary_hashtags(knowledge)
+    by_hashtag += [(key, concept) for key in hashtags for concept in tied.get(key, ())]
+
+    labels, links = knowledge.table.labels, knowledge.table.links
     is_described = np.array(labels, dtype=object) != ""
-    links = links[:, is_described[links[0]] & is_described[links[2]]]
+    links = links.where(
+        (links.relations != SIMILAR) & is_described[links.sources] & is_described[links.targets]
+    )
+    synonyms = links.where(links.relations == SYNONYM)
+    reversed_synonyms = synonyms._replace(sources=synonyms.targets, targets=synonyms.sources)
+    links = Links(*map(np.append, links, reversed_synonyms))
 
     is_kept = _in_small_imports(knowledge) & is_described
     is_kept[[concept for _, concept in (*by_term, *by_hashtag)]] = True
-    upward, reached = grouped(links[0], links[2], len(is_kept)), is_kept.nonzero()[0]
+    upward, reached = grouped(links.sources, links.targets, len(is_kept)), is_kept.nonzero()[0]
     while len(reached):
         above = upward.take(reached).values
         reached = np.unique(above[~is_kept[above]])
         is_kept[reached] = True
-    kept_links = sorted(set(zip(*links[:, is_kept[links[0]]].tolist(), strict=True)))
+    sources, relations, targets, _ = links.where(is_kept[links.sources])
+    kept_links = sorted({*zip(sources.tolist(), relations.tolist(), targets.tolist(), strict=True)})
     return ConceptGraph(
-        [(iris[at], labels[at], knowledge.source(at)) for at in is_kept.nonzero()[0].tolist()],
+        [
+            (iris[at], labels[at], knowledge.source(at), customary.get(at, ""))
+            for at in is_kept.nonzero()[0].tolist()
+        ],
         [(iris[start], RELATION_NAMES[kind], iris[end]) for start, kind, end in kept_links],
         [(term, iris[concept]) for term, concept in by_term],
-        [(key, iris[concept]) for key, concept in by_hashtag],
+        [(key, iris[concept]) for key, concept in dict.fromkeys(by_hashtag)],
     )
 
 
@@ -82,6 +92,18 @@ def _denoted(lexicon: Lexicon, lemmas: Sequence[str], english: bool) -> list[int
     return list(dict.fromkeys(concepts))
 
 
+def _customary_hashtags(knowledge: Knowledge) -> tuple[dict[int, str], dict[str, list[int]]]:
+    """Each concept's hashtags as one text, and each hashtag's concepts by its key."""
+    texts: dict[int, str] = {}
+    concepts: dict[str, list[int]] = {}
+    for concept, tag, _ in knowledge.table.annotations("hashtags"):
+        tied = concepts.setdefault(fold(tag), [])
+        if concept not in tied and knowledge.label(concept):
+            tied.append(concept)
+            texts[concept] = f"{texts.get(concept, '')} #{tag}".lstrip()
+    return texts, concepts
+
+
 def _in_small_imports(knowledge: Knowledge) -> Flags:
-    owners = knowledge.table.described[1]
+    owners = knowledge.table.owners
     return (owners > 0) & (np.bincount(owners)[owners] <= WHOLE_UP_TO_CONCEPTS)

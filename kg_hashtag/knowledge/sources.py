@@ -1,22 +1,24 @@
-"""All that a data folder knows: WordNet, with the user's imports joined to it."""
+"""All that a data folder knows: WordNet, the user's imports and the starter vocabulary."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from importlib import resources
+from typing import Literal, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kg_hashtag.knowledge.lexicon import Lexicon
-from kg_hashtag.knowledge.table import RELATION_NAMES, Table
+from kg_hashtag.knowledge.table import FROM_STARTER, IS_A, SYNONYM, Annotation, Links, Table
 from kg_hashtag.knowledge.taxonomy import Taxonomy
 from kg_hashtag.knowledge.vectors import WordVectors
-from kg_hashtag.records.knowledge import Ontology, OntologyKind
 from kg_hashtag.store import knowledge as stored
-from kg_hashtag.store.database import Store
+from kg_hashtag.store.database import Revision, Store
+from kg_hashtag.text.folding import fold
 
-WORDNET = "wordnet"
-WORDNET_FILE = "wordnet-3.0.npz"
+WORDNET, STARTER = "wordnet", "starter"
+"""The built-in ontologies. An import of the same name takes the place of either."""
+WORDNET_FILE, STARTER_FILE = "wordnet-3.0.npz", "starter.npz"
 _FAMILIES = {
     "wordnet-rdf.princeton.edu/": WORDNET,
     "dbpedia.org/": "dbpedia",
@@ -28,9 +30,14 @@ _FAMILIES = {
     "loa.istc.cnr.it/": "dolce",
 }
 
+Tone = Literal["grave", "cheery"]
+
 
 class Knowledge:
-    """Never changes. Everything in it is worked out when first needed."""
+    """Never changes. Everything in it is worked out when first needed.
+
+    Concepts that are equivalent appear here as one, their representative in the table.
+    """
 
     def __init__(
         self,
@@ -38,16 +45,51 @@ class Knowledge:
         ontologies: Mapping[str, bytes] = {},
         vectors: Sequence[bytes] = (),
         digests: tuple[tuple[str, str], ...] = (),
+        starter: bytes | None = None,
     ) -> None:
-        self.table = Table([wordnet, *ontologies.values()])
-        self.taxonomy = Taxonomy(self.table)
+        self.table = Table(wordnet, [*ontologies.values()], starter)
         self._packed_vectors = vectors
-        self.digests = digests
-        self._names = [WORDNET, *ontologies]
+        self.digests = (*digests, (STARTER, stored.digest_of(starter))) if starter else digests
+        """Equal exactly when the knowledge is, also from one release to the next."""
+        self._names = [WORDNET, *ontologies, STARTER]
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.table, self.taxonomy.representatives)
+        return Lexicon(self.table)
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        """For measures of similarity. The starter adds concepts to it, but moves no synset.
+
+        It files the guitar under music, which is right for a topic and wrong for a kind.
+        """
+        table, links = self.table, self.table.links
+        from_synset = table.representatives[links.sources] < table.synsets
+        return Taxonomy(table, links.where(~from_synset | (links.origins != FROM_STARTER)))
+
+    @cached_property
+    def topics(self) -> Taxonomy:
+        """For finding what a text is about: every link of every ontology."""
+        sources, relations, targets, origins = self.table.links
+        # Of several synsets that match a concept, one stands for it. The rest become its kinds.
+        is_match = (relations == SYNONYM) & (targets < self.table.synsets)
+        sources, targets = np.where(is_match, [targets, sources], [sources, targets])
+        relations = np.where(is_match, IS_A, relations)
+        return Taxonomy(self.table, Links(sources, relations, targets, origins))
+
+    @cached_property
+    def hashtags(self) -> dict[int, dict[str, int]]:
+        """A concept's customary hashtags, without `#`, each with its origin. The best is first."""
+        return self._annotated("hashtags")
+
+    @cached_property
+    def cues(self) -> dict[int, dict[str, int]]:
+        """The lemmas that signal a concept without naming it, each with its origin."""
+        return self._annotated("cues")
+
+    @cached_property
+    def tones(self) -> dict[int, Tone]:
+        return {at: cast(Tone, next(iter(tones))) for at, tones in self._annotated("tones").items()}
 
     @cached_property
     def vectors(self) -> list[WordVectors]:
@@ -55,11 +97,20 @@ class Knowledge:
 
     def label(self, concept: int) -> str:
         """Empty for a concept that is only referred to."""
-        return self.table.described[0][concept]
+        return self.table.labels[concept]
 
     def source(self, concept: int) -> str:
-        """`wordnet`, `ontowordnet`, `dolce`, `dbpedia`, or the name that it was loaded under."""
-        return family_of(self.table.iris[concept]) or self._names[self.table.described[1][concept]]
+        """`wordnet`, `starter`, `ontowordnet`, `dolce`, `dbpedia`, or the name of an import."""
+        return family_of(self.table.iris[concept]) or self._names[self.table.owners[concept]]
+
+    def _annotated(self, name: Annotation) -> dict[int, dict[str, int]]:
+        """Of texts that differ only in spelling, the first stays."""
+        representatives = self.table.representatives
+        found: dict[int, dict[str, tuple[str, int]]] = {}
+        for concept, text, origin in self.table.annotations(name):
+            texts = found.setdefault(representatives.item(concept), {})
+            texts.setdefault(fold(text), (text, origin))
+        return {concept: dict(texts.values()) for concept, texts in found.items()}
 
 
 def family_of(iri: str) -> str | None:
@@ -67,44 +118,61 @@ def family_of(iri: str) -> str | None:
     return next((family for part, family in _FAMILIES.items() if part in iri), None)
 
 
-def report_on(table: Table, name: str, kind: OntologyKind, file: str | None) -> Ontology:
-    counts = np.bincount(table.links[1], minlength=len(RELATION_NAMES)).tolist()
-    relations = {RELATION_NAMES[at]: count for at, count in enumerate(counts) if count}
-    words = np.count_nonzero(np.bincount(table.senses.words))
-    return Ontology(name, kind, file, table.size, int(words), relations)
+def shipped(file: str) -> bytes:
+    return (resources.files("kg_hashtag.ontologies") / file).read_bytes()
 
 
 @cache
 def built_in() -> Knowledge:
-    return Knowledge(_built_in_wordnet())
+    """What a data folder knows until something is imported or removed."""
+    return Knowledge(shipped(WORDNET_FILE), starter=shipped(STARTER_FILE))
 
 
-def open_knowledge(store: Store, without: str | None = None) -> Knowledge:
-    """Read the store's knowledge afresh, as it would be without the import of this name."""
+@cache
+def wordnet_alone() -> Knowledge:
+    return Knowledge(shipped(WORDNET_FILE))
+
+
+def open_knowledge(store: Store, without: Sequence[str] = ()) -> Knowledge:
+    """Read the store's knowledge afresh, as it would be without the ontologies of these names."""
 
     def contents(kind: str) -> dict[str, bytes]:
-        return {
-            name: data for name, data in stored.contents(store, kind).items() if name != without
-        }
+        found = stored.contents(store, kind)
+        return {name: content for name, content in found.items() if name not in without}
 
     with store.reading():
-        digests = tuple(pair for pair in stored.digests(store) if pair[0] != without)
+        digests = tuple(pair for pair in stored.digests(store) if pair[0] not in without)
+        has_starter = STARTER not in (*without, *dict(digests))
         if not digests:
-            return built_in()
-        wordnet = contents("wordnet").get(WORDNET) or _built_in_wordnet()
-        return Knowledge(wordnet, contents("ontology"), [*contents("vectors").values()], digests)
+            return built_in() if has_starter else wordnet_alone()
+        return Knowledge(
+            contents("wordnet").get(WORDNET) or shipped(WORDNET_FILE),
+            contents("ontology"),
+            [*contents("vectors").values()],
+            digests,
+            shipped(STARTER_FILE) if has_starter else None,
+        )
 
 
-_opened: WeakKeyDictionary[Store, Knowledge] = WeakKeyDictionary()
+class _Opened(NamedTuple):
+    revision: Revision
+    digests: tuple[tuple[str, str], ...]
+    knowledge: Knowledge
 
 
-def knowledge_of(store: Store) -> Knowledge:
-    """The store's knowledge as it is now: the same object until an import changes it."""
-    known = _opened.get(store)
-    if known is None or known.digests != stored.digests(store):
-        known = _opened[store] = open_knowledge(store)
-    return known
+_opened: WeakKeyDictionary[Store, _Opened] = WeakKeyDictionary()
 
 
-def _built_in_wordnet() -> bytes:
-    return (resources.files("kg_hashtag.ontologies") / WORDNET_FILE).read_bytes()
+def knowledge_of(store: Store, revision: Revision | None = None) -> Knowledge:
+    """The store's knowledge as it is now: the same object until an import changes it.
+
+    A caller that knows the store's revision spares a query by giving it.
+    """
+    last = _opened.get(store)
+    if last and last.revision == (revision or store.revision()):
+        return last.knowledge
+    with store.reading():
+        digests = stored.digests(store)
+        knowledge = last.knowledge if last and last.digests == digests else open_knowledge(store)
+        _opened[store] = _Opened(store.revision(), digests, knowledge)
+    return knowledge

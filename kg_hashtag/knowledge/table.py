@@ -1,81 +1,26 @@
-"""The form that every ontology takes once it is parsed, and several of them joined into one."""
+"""Several parsed ontologies joined into one table of concepts, words, senses and links."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge.archive import Archive, from_lines, from_rows, grouped, pack
-from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
+from kg_hashtag.knowledge.archive import Archive, grouped
+from kg_hashtag.numeric.arrays import Flags, Ints, Rows
 
 NO_CONCEPT = -1
 NOUN, VERB, ADJECTIVE, ADVERB, NAME = range(5)
 """Kinds of concept. A NAME is a noun for one particular thing."""
 IS_A, PART_OF, SYNONYM, SIMILAR = range(4)
 RELATION_NAMES = ("IS_A", "PART_OF", "SYNONYM", "SIMILAR")
+FROM_WORDNET, FROM_IMPORT, FROM_STARTER = range(3)
+"""Origins: which sort of ontology says a thing."""
 
-OWN_RANK, FOREIGN_RANK, GENERAL_RANK = 0, 255, 254
+OWN_RANK, STARTER_RANK, GENERAL_RANK, FOREIGN_RANK = 0, 253, 254, 255
 """A word's senses are tried in rank order: the user's own, WordNet's from 1 up, then the rest."""
 
-
-class Sense(NamedTuple):
-    lemma: str
-    rank: int
-    uses: int = 0
-    """How often the word has this sense in WordNet's tagged texts."""
-
-
-@dataclass(slots=True)
-class Entry:
-    """A concept while it is being imported. Without a label it only refers to one elsewhere."""
-
-    iri: str
-    label: str = ""
-    kind: int = NOUN
-    senses: Sequence[Sense] = ()
-    gloss: Sequence[str] = ()
-
-
-@dataclass
-class Parsed:
-    entries: list[Entry]
-    links: list[tuple[int, int, int]]
-    """From, relation, to; by position among the entries."""
-    irregular: list[tuple[str, str]] = field(default_factory=list)
-    """Inflected forms that no suffix rule explains, each with its lemma."""
-    part_properties: Sequence[str] = ()
-    whole_properties: Sequence[str] = ()
-    """Properties that this ontology declares to mean "is part of" and "has as a part"."""
-
-    def packed(self) -> bytes:
-        numbers: dict[str, int] = {}
-
-        def numbered(words: Iterable[str]) -> Ints:
-            return np.array([numbers.setdefault(word, len(numbers)) for word in words], np.int32)
-
-        entries = self.entries
-        senses = [sense for entry in entries for sense in entry.senses]
-        lemmas = numbered(sense.lemma for sense in senses)
-        glosses = numbered(word for entry in entries for word in entry.gloss)
-        return pack(
-            {
-                "iris": from_lines([entry.iri for entry in entries]),
-                "labels": from_lines([entry.label for entry in entries]),
-                "kinds": np.array([entry.kind for entry in entries], np.uint8),
-                **from_rows("lemmas", Rows(offsets_of(len(e.senses) for e in entries), lemmas)),
-                "ranks": np.array([sense.rank for sense in senses], np.uint8),
-                "uses": np.array([sense.uses for sense in senses], np.int32),
-                **from_rows("glosses", Rows(offsets_of(len(e.gloss) for e in entries), glosses)),
-                "links": np.array(sorted(set(self.links)), np.int32).T.ravel(),
-                "irregular": numbered(chain.from_iterable(self.irregular)),
-                "words": from_lines(list(numbers)),
-                "part_properties": from_lines(self.part_properties),
-                "whole_properties": from_lines(self.whole_properties),
-            }
-        )
+Annotation = Literal["hashtags", "cues", "tones"]
 
 
 class Senses(NamedTuple):
@@ -85,89 +30,168 @@ class Senses(NamedTuple):
     words: Ints
     ranks: Ints
     uses: Ints
+    origins: Ints
+
+
+class Links(NamedTuple):
+    """Relations between concepts, column by column: from child to parent, or part to whole."""
+
+    sources: Ints
+    relations: Ints
+    targets: Ints
+    origins: Ints
+
+    def where(self, is_kept: Flags) -> "Links":
+        return Links(*(column[is_kept] for column in self))
+
+
+class _Part(NamedTuple):
+    """One ontology, and the numbers that its concepts and words have in the table."""
+
+    archive: Archive
+    origin: int
+    concepts: Ints
+    words: Ints
+
+    def senses(self) -> Senses:
+        ranks, uses = self.archive.numbers("ranks"), self.archive.numbers("uses")
+        return Senses(*self.word_pairs("lemmas"), ranks, uses, self._origins(len(ranks)))
+
+    def links(self) -> Links:
+        sources, relations, targets = self.archive.numbers("links").reshape(3, -1)
+        origins = self._origins(len(relations))
+        return Links(self.concepts[sources], relations, self.concepts[targets], origins)
+
+    def word_pairs(self, name: str) -> tuple[Ints, Ints]:
+        """Concepts, and beside each a word of its lemmas or its gloss."""
+        rows = self.archive.rows(name)
+        return self.concepts[rows.owners()], self.words[rows.values]
+
+    def _origins(self, length: int) -> Ints:
+        return np.full(length, self.origin, np.uint8)
 
 
 class Table:
-    """Ontologies end to end, WordNet first. A word or an IRI that several hold gets one number."""
+    """WordNet, the imports and the starter vocabulary, end to end.
 
-    def __init__(self, contents: Sequence[bytes]) -> None:
-        self.archives = [Archive(content) for content in contents]
-        self.synsets = len(self.archives[0].numbers("kinds"))
-        """Concepts numbered below this are WordNet's."""
-        self._concepts: list[Ints] = [np.arange(self.synsets, dtype=np.int32)]
-        self._words: list[Ints] = []
+    A word or an IRI that several hold gets one number.
+    """
+
+    def __init__(
+        self, wordnet: bytes, imports: Sequence[bytes] = (), starter: bytes | None = None
+    ) -> None:
+        first = Archive(wordnet)
+        self.size = self.synsets = len(first.numbers("kinds"))
+        """Concepts numbered below `synsets` are WordNet's."""
         self.word_numbers: dict[str, int] = {}
-        for archive in self.archives:
-            self._words.append(_extend(self.word_numbers, archive.lines("words")))
+        words = _extend(self.word_numbers, first.lines("words"))
+        self._parts = [_Part(first, FROM_WORDNET, np.arange(self.size, dtype=np.int32), words)]
+        for content in imports:
+            self._append(Archive(content), FROM_IMPORT)
+        if starter:
+            self._append(Archive(starter), FROM_STARTER)
         self.words = list(self.word_numbers)
-        self.size = self.synsets
-        for archive in self.archives[1:]:
-            self._concepts.append(_extend(self.iri_numbers, archive.lines("iris")))
-            self.size = len(self.iri_numbers)
 
     @cached_property
     def iri_numbers(self) -> dict[str, int]:
-        return {iri: number for number, iri in enumerate(self.archives[0].lines("iris"))}
+        numbers: dict[str, int] = {}
+        _extend(numbers, self._parts[0].archive.lines("iris"))
+        return numbers
 
     @cached_property
     def iris(self) -> list[str]:
         return list(self.iri_numbers)
 
     @cached_property
-    def described(self) -> tuple[list[str], Ints]:
-        """Each concept's label, and the position of the first ontology that gives it one."""
-        labels = np.full(self.size, "", dtype=object)
-        owners = np.zeros(self.size, np.int32)
-        for owner, archive in reversed(list(enumerate(self.archives))):
-            given = np.array(archive.lines("labels"), dtype=object)
-            concepts = self._concepts[owner][given != ""]
-            labels[concepts], owners[concepts] = given[given != ""], owner
-        return labels.tolist(), owners
+    def labels(self) -> list[str]:
+        """Empty for a concept that is only referred to."""
+        return self._from_owners(
+            [np.array(p.archive.lines("labels"), object) for p in self._parts]
+        ).tolist()
 
     @cached_property
     def kinds(self) -> Ints:
-        kinds = np.empty(self.size, np.uint8)
-        for archive, concepts in reversed(list(zip(self.archives, self._concepts, strict=True))):
-            kinds[concepts] = archive.numbers("kinds")
-        return kinds
+        return self._from_owners([part.archive.numbers("kinds") for part in self._parts])
+
+    @cached_property
+    def owners(self) -> Ints:
+        """For each concept, the position of the first ontology that labels it, or else names it."""
+        owners = np.zeros(self.size, np.int32)
+        others = [*enumerate(self._parts)][:0:-1]
+        for owner, part in others:
+            owners[part.concepts] = owner
+        for owner, part in others:
+            owners[part.concepts[np.array(part.archive.lines("labels"), object) != ""]] = owner
+        owners[: self.synsets] = 0
+        return owners
+
+    @cached_property
+    def origins(self) -> Ints:
+        """For each concept, the origin of its owner."""
+        return np.array([part.origin for part in self._parts], np.uint8)[self.owners]
 
     @cached_property
     def senses(self) -> Senses:
-        return Senses(*self._words_of("lemmas"), self._joined("ranks"), self._joined("uses"))
+        return Senses(*_end_to_end([part.senses() for part in self._parts]))
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(*_end_to_end([part.links() for part in self._parts]))
 
     @cached_property
     def glosses(self) -> Rows:
-        return grouped(*self._words_of("glosses"), self.size)
+        concepts, words = _end_to_end([part.word_pairs("glosses") for part in self._parts])
+        return grouped(concepts, words, self.size)
 
     @cached_property
-    def irregular(self) -> Ints:
-        return self.archives[0].numbers("irregular").reshape(-1, 2)
+    def irregular(self) -> dict[str, list[str]]:
+        """The lemmas of each inflected form that no suffix rule explains."""
+        lemmas: dict[str, list[str]] = {}
+        for form, lemma in self._parts[0].archive.numbers("irregular").reshape(-1, 2).tolist():
+            lemmas.setdefault(self.words[form], []).append(self.words[lemma])
+        return lemmas
 
     @cached_property
-    def links(self) -> Ints:
-        """Three rows: from, relation and to."""
-        parts = []
-        for archive, concepts in zip(self.archives, self._concepts, strict=True):
-            sources, relations, targets = archive.numbers("links").reshape(3, -1)
-            parts.append(np.stack((concepts[sources], relations, concepts[targets])))
-        return np.concatenate(parts, axis=1)
+    def representatives(self) -> Ints:
+        """For each concept, the one that stands for it and its equivalents: the first of them."""
+        links = self.links.where(self.links.relations == SYNONYM)
+        first = np.arange(self.size, dtype=np.int32)
+        # SciPy finds connected components too, but takes longer to import than this table to open.
+        while ((ones := first[links.sources]) != (others := first[links.targets])).any():
+            np.minimum.at(first, np.maximum(ones, others), np.minimum(ones, others))
+            first = first[first]
+        # Whatever an ontology says, two of WordNet's synsets stay two.
+        first[: self.synsets] = np.arange(self.synsets)
+        return first
 
-    def declared(self, name: str) -> set[str]:
-        """`part_properties` or `whole_properties`, from every ontology."""
-        return {line for archive in self.archives for line in archive.lines(name)}
+    def annotations(self, name: Annotation) -> Iterator[tuple[int, str, int]]:
+        """Concept, text and origin, in the order of the ontologies and then as each gives them."""
+        for archive, origin, concepts, _ in self._parts:
+            if name in archive:
+                annotated = concepts[archive.numbers(f"{name}_concepts")].tolist()
+                for concept, text in zip(annotated, archive.lines(name), strict=True):
+                    yield concept, text, origin
 
-    def _joined(self, name: str) -> Ints:
-        return np.concatenate([archive.numbers(name) for archive in self.archives])
+    def declared(self, name: Literal["part_properties", "whole_properties"]) -> set[str]:
+        return {line for part in self._parts for line in part.archive.lines(name)}
 
-    def _words_of(self, name: str) -> tuple[Ints, Ints]:
-        owners, values = [], []
-        for archive, concepts, words in zip(
-            self.archives, self._concepts, self._words, strict=True
-        ):
-            rows = archive.rows(name)
-            owners.append(concepts[rows.owners()])
-            values.append(words[rows.values])
-        return np.concatenate(owners), np.concatenate(values)
+    def _append(self, archive: Archive, origin: int) -> None:
+        concepts = _extend(self.iri_numbers, archive.lines("iris"))
+        words = _extend(self.word_numbers, archive.lines("words"))
+        self._parts.append(_Part(archive, origin, concepts, words))
+        self.size = len(self.iri_numbers)
+
+    def _from_owners(self, columns: Sequence[Ints]) -> Ints:
+        """From a value for each concept of each ontology, the value that its owner gives."""
+        joined = np.empty(self.size, columns[0].dtype)
+        for owner, (part, values) in enumerate(zip(self._parts, columns, strict=True)):
+            is_owned = self.owners[part.concepts] == owner
+            joined[part.concepts[is_owned]] = values[is_owned]
+        return joined
+
+
+def _end_to_end(tables: Sequence[Sequence[Ints]]) -> list[Ints]:
+    return [np.concatenate(column) for column in zip(*tables, strict=True)]
 
 
 def _extend(numbers: dict[str, int], names: list[str]) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kg_hashtag.knowledge.archive import grouped
 from kg_hashtag.knowledge.lexicon import REMEMBERED
-from kg_hashtag.knowledge.table import IS_A, NAME, NOUN, SYNONYM, Table
+from kg_hashtag.knowledge.table import FROM_IMPORT, FROM_STARTER, IS_A, NAME, NOUN, Links, Table
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows
 from kg_hashtag.numeric.compiling import compiled
 
@@ -33,33 +33,18 @@ class Ancestry(NamedTuple):
 class Taxonomy:
     """Concepts that are equivalent appear here as one, the first of them."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, links: Links) -> None:
+        self._table, self._links = table, links
+        self.representatives = table.representatives
         self._relations: dict[tuple[int, bool], Rows] = {}
         self.related = lru_cache(REMEMBERED)(self._related)
         self.lineage = lru_cache(REMEMBERED)(self._lineage)
 
-    @cached_property
-    def representatives(self) -> Ints:
-        """For each concept, the one that stands for it and its equivalents."""
-        table = self._table
-        own = np.arange(table.size, dtype=np.int32)
-        if table.size == table.synsets:
-            return own
-        from scipy.sparse import coo_array, csgraph
-
-        sources, _, targets = table.links[:, table.links[1] == SYNONYM]
-        links = coo_array((np.ones(len(sources)), (sources, targets)), (table.size,) * 2)
-        groups = csgraph.connected_components(links, directed=False)[1]
-        first = np.unique(groups, return_index=True)[1].astype(np.int32)[groups]
-        # Whatever an ontology says, two of WordNet's synsets stay two.
-        return np.where(own < table.synsets, own, first)
-
     def relation(self, kind: int, reverse: bool = False) -> Rows:
         """For each concept, those one step away: parents for IS_A, or in reverse children."""
         if (kind, reverse) not in self._relations:
-            links = self._table.links
-            ends = self.representatives[links[::2, links[1] == kind]].astype(np.int64)
+            links = self._links.where(self._links.relations == kind)
+            ends = self.representatives[[links.sources, links.targets]].astype(np.int64)
             sources, targets = ends[::-1] if reverse else ends
             pairs = np.sort((sources << 32 | targets)[sources != targets])
             pairs = pairs[np.diff(pairs, prepend=-1) != 0]
@@ -97,12 +82,15 @@ class Taxonomy:
 
     def _information(self, ancestors: Rows, uses: Floats) -> Floats:
         table = self._table
-        uses[table.synsets :] = min(1, IMPORTED_MASS / max(1, table.size - table.synsets))
+        is_imported = table.origins == FROM_IMPORT
+        uses[is_imported] = min(1, IMPORTED_MASS / max(1, is_imported.sum()))
+        # The starter is everywhere, and WordNet's published measures must hold with it.
+        uses[table.origins == FROM_STARTER] = 0
         covered = np.bincount(ancestors.values, uses.repeat(np.diff(ancestors.offsets)))
         # Nouns and verbs are separate hierarchies, each with a total of its own.
         kinds = np.where(table.kinds == NAME, NOUN, table.kinds)
         totals = np.bincount(kinds[: table.synsets], uses[: table.synsets], NAME).clip(2)[kinds]
-        return (np.log(totals / covered) / np.log(totals)).clip(0, 1).astype(np.float32)
+        return (np.log(totals / covered.clip(1)) / np.log(totals)).clip(0, 1).astype(np.float32)
 
 
 @compiled

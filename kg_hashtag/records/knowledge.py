@@ -15,7 +15,7 @@ class Ontology:
     name: str
     kind: OntologyKind
     file: str | None = None
-    """None for the built-in WordNet."""
+    """None for the built-in WordNet and starter vocabulary."""
     concepts: int = 0
     words: int = 0
     relations: dict[str, int] = field(default_factory=dict)
@@ -25,6 +25,8 @@ class Ontology:
     left_out: dict[str, int] = field(default_factory=dict)
     """The commonest properties that were of no use, with their numbers of statements."""
     imports_not_followed: list[str] = field(default_factory=list)
+    hashtags: int = 0
+    """How many different hashtags it ties to concepts."""
 
 
 @dataclass(slots=True)
@@ -40,6 +42,8 @@ class Concept:
     children: list[str]
     wholes: list[str]
     parts: list[str]
+    hashtags: list[str]
+    """The customary ones, without `#`, the most customary first."""
 
 
 @dataclass(slots=True)

@@ -8,12 +8,16 @@ from kg_hashtag.records.knowledge import Ontology
 from kg_hashtag.store.database import Store, Write
 
 
+def digest_of(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=16).hexdigest()
+
+
 def put(write: Write, ontology: Ontology, content: bytes) -> None:
     """Replace whatever has this name."""
-    digest = hashlib.blake2b(content, digest_size=16).hexdigest()
+    report = msgspec.json.encode(ontology).decode()
     write.sql.execute(
         "INSERT OR REPLACE INTO ontologies VALUES (?, ?, ?, ?, ?)",
-        [ontology.name, ontology.kind, digest, msgspec.json.encode(ontology).decode(), content],
+        [ontology.name, ontology.kind, digest_of(content), report, content],
     )
 
 
@@ -28,7 +32,7 @@ def reports(store: Store) -> list[Ontology]:
 
 
 def digests(store: Store) -> tuple[tuple[str, str], ...]:
-    """Names and digests, which are equal for two stores exactly when their knowledge is."""
+    """Names and digests, which are equal for two stores exactly when their imports are."""
     with store.reading() as sql:
         return tuple(sql.execute("SELECT name, digest FROM ontologies ORDER BY name"))
 

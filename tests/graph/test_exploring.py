@@ -32,6 +32,7 @@ RECIPES = {
     "same-words": ({"tag": "wolf"}, {"hashtag": "Dog"}),
     "bridges": ({"tag": "dog", "other": "wolf"}, {"hashtag": "Pets", "with_tag": 3}),
     "two-hops": ({"word": "howling"}, {"through": "#Pets", "hashtag": "Dog"}),
+    "customary": ({"concept": "kitten"}, {"concept": "cat", "source": "starter"}),
     "meaning": ({"tag": "dog"}, {"concept": "dog", "source": "wordnet", "kind_of": "canine"}),
     "kinds-of": ({"concept": "carnivore"}, {"hashtag": "Wolf"}),
     "siblings": ({"tag": "dog"}, {"hashtag": "Wolf", "both_are": "canine"}),

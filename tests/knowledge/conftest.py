@@ -4,8 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept, Sense
 from kg_hashtag.knowledge.sources import Knowledge
-from kg_hashtag.knowledge.table import IS_A, PART_OF, Entry, Parsed, Sense
+from kg_hashtag.knowledge.table import IS_A, PART_OF
 from kg_hashtag.knowledge.vectors import Vectors, WordVectors
 from kg_hashtag.numeric.arrays import Rows, offsets_of
 
@@ -38,11 +39,13 @@ class Toy:
 
     def __init__(self):
         number = TOY_CONCEPTS.index
-        entries = [Entry(f"toy:{name}", name, senses=[Sense(name, 1)]) for name in TOY_CONCEPTS]
-        entries[number("dog")].senses.append(Sense("hound", 1))
+        concepts = [
+            ParsedConcept(f"toy:{name}", name, senses=[Sense(name, 1)]) for name in TOY_CONCEPTS
+        ]
+        concepts[number("dog")].senses.append(Sense("hound", 1))
         links = [(number(child), IS_A, number(parent)) for child, parent in TOY_PARENTS.items()]
         links.append((number("wheel"), PART_OF, number("car")))
-        self.knowledge = Knowledge(Parsed(entries, links).packed())
+        self.knowledge = Knowledge(Parsed(concepts, links).packed())
 
         tables = (TOY_FIRST_ORDER, TOY_SECOND_ORDER)
         words = sorted({w for table in tables for word, row in table.items() for w in (word, *row)})

@@ -226,7 +226,7 @@ def test_a_killed_load_leaves_the_old_import_or_the_new(write, tmp_path):
         os.kill(child, signal.SIGKILL)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
         with Recommender(folder) as recommender:
-            [_, found] = recommender.ontologies()
+            [_, found, _] = recommender.ontologies()
             with recommender.corpus.store.reading() as sql:
                 assert sql.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert found == clean[found.concepts]

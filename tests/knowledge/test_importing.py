@@ -36,7 +36,7 @@ def fact(head, relation, tail):
 
 def relations(recommender, terms=(), hashtags=()):
     graph = project(recommender.corpus.store, terms, {tag.lower(): tag for tag in hashtags})
-    named = {iri: f"{label} ({source})" for iri, label, source in graph.concepts}
+    named = {iri: f"{label} ({source})" for iri, label, source, _ in graph.concepts}
     assert len(named) == len(graph.concepts)
     links = [(named[a], kind, named[b]) for a, kind, b in graph.relations]
     links += [(term, "DENOTES", named[iri]) for term, iri in graph.term_concepts]
@@ -45,6 +45,7 @@ def relations(recommender, terms=(), hashtags=()):
 
 
 def test_terms_and_hashtags_denote_concepts(recommender):
+    recommender.remove_ontology("starter")
     found = relations(recommender, ["trumpets", "the", "zyxgrob"], ["climateaction", "NewYorkCity"])
     assert {link for link in found if "DENOTES" in link} == {
         "trumpets DENOTES cornet (wordnet)",
@@ -173,7 +174,7 @@ def test_ontowordnet_names(recommender, write):
 def test_real_ontowordnet_classes_align(recommender, shared):
     recommender.load_ontology(shared / "knowledge/ontowordnet/lt4el-with-own-fragment.owl")
     graph = project(recommender.corpus.store, [], {})
-    sources = {iri: source for iri, _, source in graph.concepts}
+    sources = {iri: source for iri, _, source, _ in graph.concepts}
     aligned = {
         start
         for start, kind, end in graph.relations
@@ -230,7 +231,7 @@ def test_the_commands(cli, write):
     assert "Loaded tools: 3 concepts, 2 IS_A." in loaded and "Aligned to WordNet: 0." in loaded
     assert cli("ontology", "load", file).stdout == loaded
     listed = json.loads(cli("ontology", "list", "--json").stdout)
-    assert [report["name"] for report in listed] == ["wordnet", "tools"]
+    assert [report["name"] for report in listed] == ["wordnet", "tools", "starter"]
     shown = cli("ontology", "show", "#ContainerTools").stdout
     assert "includes: Kubernetes, Docker" in shown and "\x1b" not in shown + loaded
     assert "is taken by" in cli("ontology", "load", write("tools.rdf", OWL_XML)).stderr

@@ -105,22 +105,19 @@ def test_wu_palmer_and_lin_agree_with_nltk(wordnet_folder):
 
 
 def test_the_built_in_table_is_what_the_importer_makes(recommender, wordnet_folder):
-    [shipped] = recommender.ontologies()
+    shipped, starter = recommender.ontologies()
     report = recommender.load_ontology(wordnet_folder)
     assert (report.concepts, report.relations["PART_OF"]) == (117_659, 9_097)
-    assert recommender.ontologies() == [report]
+    assert recommender.ontologies() == [report, starter]
     made, table = knowledge_of(recommender.corpus.store).table, built_in().table
     assert made is not table
-    assert (made.words, made.iris, made.described[0]) == (
-        table.words,
-        table.iris,
-        table.described[0],
-    )
-    for name in ("senses", "links", "irregular"):
+    for name in ("words", "iris", "labels", "irregular"):
+        assert getattr(made, name) == getattr(table, name)
+    for name in ("senses", "links"):
         np.testing.assert_array_equal(getattr(made, name), getattr(table, name))
     np.testing.assert_array_equal(made.glosses.values, table.glosses.values)
     recommender.remove_ontology("wordnet")
-    assert recommender.ontologies() == [shipped]
+    assert recommender.ontologies() == [shipped, starter]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from kg_hashtag.knowledge.importers.iris import SYNSET_NAME, local_name
+from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept
 from kg_hashtag.knowledge.sources import Knowledge, family_of
 from kg_hashtag.knowledge.table import (
     ADJECTIVE,
@@ -15,8 +16,7 @@ from kg_hashtag.knowledge.table import (
     PART_OF,
     SYNONYM,
     VERB,
-    Entry,
-    Parsed,
+    Table,
 )
 from kg_hashtag.knowledge.words import JOINER, is_content
 
@@ -27,25 +27,32 @@ USUAL_ODDS = 2
 _KINDS = {"noun": NOUN, "verb": VERB, "adverb": ADVERB}
 
 
-def align(parsed: Parsed, knowledge: Knowledge) -> list[Entry]:
+def align(parsed: Parsed, knowledge: Knowledge) -> list[ParsedConcept]:
     """Link each concept to its synset as a synonym, and return those that have none."""
-    entries, iris = parsed.entries, knowledge.table.iris
+    concepts, iris = parsed.concepts, knowledge.table.iris
     above = defaultdict(list)
-    for source, _, target in parsed.links:
-        above[source].append(entries[target])
+    matched = set()
+    for source, relation, target in parsed.links:
+        above[source].append(concepts[target])
+        if relation == SYNONYM and _is_synset(concepts[target].iri, knowledge.table):
+            matched.add(source)
     aligner, unaligned = _Aligner(knowledge), []
-    numbers = {entry.iri: number for number, entry in enumerate(entries) if not entry.label}
-    for number, entry in enumerate(entries.copy()):
-        if not entry.label:
+    numbers = {concept.iri: number for number, concept in enumerate(concepts) if not concept.label}
+    for number, concept in enumerate(concepts.copy()):
+        if not concept.label or number in matched:
             continue
-        synset = aligner.synset_of(entry, above.get(number, []))
+        synset = aligner.synset_of(concept, above.get(number, []))
         if synset is None:
-            unaligned.append(entry)
+            unaligned.append(concept)
             continue
-        if numbers.setdefault(iris[synset], len(entries)) == len(entries):
-            entries.append(Entry(iris[synset]))
+        if numbers.setdefault(iris[synset], len(concepts)) == len(concepts):
+            concepts.append(ParsedConcept(iris[synset]))
         parsed.links.append((number, SYNONYM, numbers[iris[synset]]))
     return unaligned
+
+
+def _is_synset(iri: str, table: Table) -> bool:
+    return table.iri_numbers.get(iri, table.synsets) < table.synsets
 
 
 class _Aligner:
@@ -54,41 +61,41 @@ class _Aligner:
         self._table = knowledge.table
         self._description = lru_cache(None)(self._describe)
 
-    def synset_of(self, entry: Entry, above: list[Entry]) -> int | None:
+    def synset_of(self, concept: ParsedConcept, above: list[ParsedConcept]) -> int | None:
         """The sense of one of its labels whose description shares most with its own.
 
         With nothing shared, a label's only sense will do, unless it is a name: the places and
         works that are called after another far outnumber those that WordNet lists.
         """
         for other in above:
-            if self._table.iri_numbers.get(other.iri, self._table.synsets) < self._table.synsets:
+            if _is_synset(other.iri, self._table):
                 return None  # The ontology has placed it in WordNet already.
-        lemmas = [sense.lemma for sense in entry.senses if sense.rank != FOREIGN_RANK]
+        lemmas = [sense.lemma for sense in concept.senses if sense.rank != FOREIGN_RANK]
         # All that is left of `C++` and of `C#` is a letter, which says nothing of either.
         lemmas = [lemma for lemma in lemmas if len(lemma) > 1]
-        if lemmas and (named := SYNSET_NAME.fullmatch(local_name(entry.iri))):
+        if lemmas and (named := SYNSET_NAME.fullmatch(local_name(concept.iri))):
             senses = self._senses(lemmas[:1], {_KINDS.get(named[2], ADJECTIVE)})
             return senses[int(named[3]) - 1] if 0 < int(named[3]) <= len(senses) else None
-        senses = self._senses(lemmas, {NAME} if entry.kind == NAME else {NOUN, NAME})
+        senses = self._senses(lemmas, {NAME} if concept.kind == NAME else {NOUN, NAME})
         if not senses:
             return None
         nearby = [sense.lemma for other in above for sense in other.senses]
-        own = self._words([*entry.gloss, *lemmas, *nearby]) - self._words(lemmas[-1:])
+        own = self._words([*concept.gloss, *lemmas, *nearby]) - self._words(lemmas[-1:])
         evidence = [
             len(own & self._description(sense))
             + LEMMA_EVIDENCE * (len(set(lemmas) & set(self._lexicon.lemmas(sense))) - 1)
             for sense in senses
         ]
         best = senses[evidence.index(max(evidence))]
-        if max(evidence) > 0 or family_of(entry.iri) == "ontowordnet":
+        if max(evidence) > 0 or family_of(concept.iri) == "ontowordnet":
             return best
-        if not family_of(entry.iri) and (entry.gloss or above):
+        if not family_of(concept.iri) and (concept.gloss or above):
             return None  # The user's own Docker is described, and not as a dock worker.
-        is_plain = self._table.kinds[best] != NAME or (entry.kind == NAME and len(lemmas) == 1)
+        is_plain = self._table.kinds[best] != NAME or (concept.kind == NAME and len(lemmas) == 1)
         uses = self._lexicon.senses(self._lexicon.lemma(lemmas[0]))
         others = sum(uses.get(sense, 0) + 1 for sense in senses[1:])
         # A general ontology means a word as most people do; the user's own may well not.
-        is_usual = bool(family_of(entry.iri)) and uses.get(best, 0) >= USUAL_ODDS * others
+        is_usual = bool(family_of(concept.iri)) and uses.get(best, 0) >= USUAL_ODDS * others
         return best if is_plain and (len(senses) == 1 or is_usual) else None
 
     def _senses(self, lemmas: list[str], kinds: set[int]) -> list[int]:
@@ -96,8 +103,8 @@ class _Aligner:
         kinds = kinds | {NAME} if NOUN in kinds else kinds
         # A vocabulary often names its concepts in the plural.
         forms = (lemma if lemma in lexicon else lexicon.lemma(lemma) for lemma in lemmas)
-        concepts = dict.fromkeys(concept for form in forms for concept in lexicon.named(form))
-        return [c for c in concepts if c < table.synsets and int(table.kinds[c]) in kinds]
+        named = dict.fromkeys(number for form in forms for number in lexicon.named(form))
+        return [c for c in named if c < table.synsets and int(table.kinds[c]) in kinds]
 
     def _describe(self, synset: int) -> set[str]:
         near = [ancestor for ancestor, _ in self._taxonomy.lineage(synset, STEPS_UP)]

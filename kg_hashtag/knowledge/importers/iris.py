@@ -1,14 +1,26 @@
-"""The words that an IRI spells, by the habits of each family of ontologies."""
+"""The project's own IRIs, and the words that an IRI spells in each family of ontologies."""
 
 import re
 from urllib.parse import unquote
 
-from kg_hashtag.knowledge.sources import family_of
+from rdflib import Graph, Namespace
+
+from kg_hashtag.knowledge.sources import family_of, shipped
 from kg_hashtag.knowledge.words import JOINER
 from kg_hashtag.text.hashtags import parts_of
 
+KG = Namespace("https://kg-hashtag.invalid/vocabulary#")
+"""Under a reserved domain: the names identify, and there is nothing to fetch."""
+STARTER_NAMESPACE = "https://kg-hashtag.invalid/starter#"
+KINDS = "https://kg-hashtag.invalid/kinds/"
+"""Where the concepts that `kg:kind` makes are named."""
 MAX_NAME_CHARACTERS = 200
 SYNSET_NAME = re.compile(r"synset-(.+)-(noun|verb|adjective|adjectivesatellite|adverb)-(\d+)")
+
+
+def vocabulary() -> Graph:
+    """The declarations of the terms in KG."""
+    return Graph().parse(data=shipped("vocabulary.ttl"), format="turtle")
 
 
 def local_name(iri: str) -> str:

@@ -10,8 +10,8 @@ from kg_hashtag.knowledge.importers.files import Source, opened
 from kg_hashtag.knowledge.importers.iris import local_name
 from kg_hashtag.knowledge.importers.ontology import Collector
 from kg_hashtag.knowledge.importers.statements import statements_in
-from kg_hashtag.knowledge.sources import WORDNET, Knowledge, report_on
-from kg_hashtag.knowledge.table import Table
+from kg_hashtag.knowledge.parsed import report_on
+from kg_hashtag.knowledge.sources import WORDNET, Knowledge
 from kg_hashtag.records.knowledge import Ontology
 
 EXAMPLES = 10
@@ -24,7 +24,7 @@ def import_file(path: Path, name: str, known: Knowledge) -> tuple[Ontology, byte
         from kg_hashtag.knowledge.importers.wordnet import parse_wordnet
 
         content = parse_wordnet(path).packed()
-        return report_on(Table([content]), WORDNET, "wordnet", str(path)), content
+        return report_on(content, WORDNET, "wordnet", str(path)), content
     with opened(path) as source:
         return (_vectors if prose.is_prose(source) else _ontology)(source, name, known)
 
@@ -40,7 +40,7 @@ def _ontology(source: Source, name: str, known: Knowledge) -> tuple[Ontology, by
     collector = Collector(known.table)
     collector.take(statements_in(source), source.name)
     parsed = collector.parsed()
-    if not (parsed.entries or parsed.part_properties or parsed.whole_properties):
+    if not (parsed.concepts or parsed.part_properties or parsed.whole_properties):
         raise InputError(
             f"{source.name} has no classes, SKOS concepts, or is-a or part-of relations."
             " A .tsv needs its columns in the order head, tail, relation,"
@@ -48,11 +48,10 @@ def _ontology(source: Source, name: str, known: Knowledge) -> tuple[Ontology, by
         )
     unaligned = align(parsed, known)
     content = parsed.packed()
-    report = report_on(Table([content]), name, "ontology", str(source.path))
-    report.concepts = sum(bool(entry.label) for entry in parsed.entries)
+    report = report_on(content, name, "ontology", str(source.path))
     report.aligned = report.concepts - len(unaligned)
     step = max(1, len(unaligned) // EXAMPLES)
-    report.unaligned_examples = [entry.label for entry in unaligned[::step][:EXAMPLES]]
+    report.unaligned_examples = [concept.label for concept in unaligned[::step][:EXAMPLES]]
     left_out: Counter[str] = Counter()
     for predicate, count in sorted(collector.left_out.items()):
         left_out[local_name(predicate)] += count

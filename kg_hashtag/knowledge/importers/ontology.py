@@ -4,12 +4,21 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from urllib.parse import quote
 
 from rdflib import OWL, RDF, RDFS, SKOS
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.knowledge.importers.iris import local_name, names_in
+from kg_hashtag.knowledge.importers.iris import (
+    KG,
+    KINDS,
+    STARTER_NAMESPACE,
+    local_name,
+    names_in,
+    vocabulary,
+)
 from kg_hashtag.knowledge.importers.statements import Statement
+from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept, Sense
 from kg_hashtag.knowledge.sources import WORDNET, family_of
 from kg_hashtag.knowledge.table import (
     FOREIGN_RANK,
@@ -20,13 +29,12 @@ from kg_hashtag.knowledge.table import (
     OWN_RANK,
     PART_OF,
     SYNONYM,
-    Entry,
-    Parsed,
-    Sense,
+    Annotation,
     Table,
 )
-from kg_hashtag.knowledge.vocabulary import KG, vocabulary
 from kg_hashtag.knowledge.words import lemmas_of
+from kg_hashtag.records.limits import MAX_TAG_CHARACTERS
+from kg_hashtag.text.hashtags import extract_many
 from kg_hashtag.text.tokens import tokenise
 
 MAX_KEPT_STATEMENTS = 10_000_000
@@ -34,12 +42,14 @@ MAX_IRI_CHARACTERS, MAX_LABEL_CHARACTERS, MAX_GLOSS_CHARACTERS = 2_000, 200, 2_0
 BATCH_SIZE = 50_000
 
 FORWARD, BACKWARD = 1, -1
+_BROADER = -1
+"""PART_OF from a name and else IS_A, which is known only when the whole file is read."""
 _LINKS = {
     str(RDFS.subClassOf): (IS_A, FORWARD),
-    str(SKOS.broader): (IS_A, FORWARD),
-    str(SKOS.broadMatch): (IS_A, FORWARD),
-    str(SKOS.narrower): (IS_A, BACKWARD),
-    str(SKOS.narrowMatch): (IS_A, BACKWARD),
+    str(SKOS.broader): (_BROADER, FORWARD),
+    str(SKOS.broadMatch): (_BROADER, FORWARD),
+    str(SKOS.narrower): (_BROADER, BACKWARD),
+    str(SKOS.narrowMatch): (_BROADER, BACKWARD),
     str(OWL.equivalentClass): (SYNONYM, FORWARD),
     str(OWL.sameAs): (SYNONYM, FORWARD),
     str(SKOS.exactMatch): (SYNONYM, FORWARD),
@@ -53,7 +63,9 @@ _LABELS = {
 }
 """Each with its place in the order of preference."""
 _GLOSSES = {str(RDFS.comment), str(SKOS.definition), "http://purl.obolibrary.org/obo/IAO_0000115"}
-_CONCEPT_TYPES = {str(OWL.Class), str(RDFS.Class), str(SKOS.Concept)}
+_HASHTAGS, _KIND, _CUE, _NAME = map(str, (KG.hashtags, KG.kind, KG.cue, KG.Name))
+_TONES = {str(KG.Grave): "grave", str(KG.Cheery): "cheery"}
+_CONCEPT_TYPES = {str(OWL.Class), str(RDFS.Class), str(SKOS.Concept), _NAME, *_TONES}
 _TYPE, _IMPORTS, _SUBPROPERTY = str(RDF.type), str(OWL.imports), str(RDFS.subPropertyOf)
 _ON_PROPERTY, _SOME_VALUES = str(OWL.onProperty), str(OWL.someValuesFrom)
 _NOT_CONCEPTS = ("_:", str(OWL), str(RDF), str(RDFS), str(SKOS))
@@ -64,19 +76,22 @@ _NOT_IN_IRI = re.compile(r"[\x00-\x20\x7f]")
 class Collector:
     """Keeps only the statements that say what a concept is called or how it is related."""
 
-    def __init__(self, known: Table) -> None:
-        own = vocabulary()
+    def __init__(self, known: Table, rank: int = OWN_RANK) -> None:
+        """`rank` is that of the senses, unless they belong to a well-known general ontology."""
+        self._rank, own = rank, vocabulary()
         self._inherited: dict[str, int] = {}
-        for name, top, direction in (
-            ("part_properties", KG.partOf, FORWARD),
-            ("whole_properties", KG.hasPart, BACKWARD),
+        for declared, top, direction in (
+            (known.declared("part_properties"), KG.partOf, FORWARD),
+            (known.declared("whole_properties"), KG.hasPart, BACKWARD),
         ):
-            iris = known.declared(name) | set(map(str, own.subjects(RDFS.subPropertyOf, top)))
+            iris = declared | set(map(str, own.subjects(RDFS.subPropertyOf, top)))
             self._inherited |= dict.fromkeys(iris, direction)
         self._subproperties: defaultdict[str, set[str]] = defaultdict(set)
         self._direction = lru_cache(None)(self._part_direction)
         self._concepts: set[str] = set()
+        self._names: set[str] = set()
         self._links: set[tuple[str, int, str]] = set()
+        self._annotations: defaultdict[Annotation, set[tuple[str, str]]] = defaultdict(set)
         self._labels: defaultdict[str, list[tuple[bool, int, str]]] = defaultdict(list)
         self._glosses: dict[str, str] = {}
         self._restrictions: defaultdict[str, dict[str, str]] = defaultdict(dict)
@@ -103,22 +118,34 @@ class Collector:
             direction = self._direction(restriction.get(_ON_PROPERTY, ""))
             if direction and _SOME_VALUES in restriction:
                 self._link(concept, PART_OF, restriction[_SOME_VALUES], direction)
+        self._concepts.update(iri for iri in self._labels if iri.startswith(STARTER_NAMESPACE))
         iris = sorted(self._concepts.union(end for link in self._links for end in link[::2]))
         numbers = {iri: number for number, iri in enumerate(iris)}
-        entries = [
-            entry
+        concepts = [
+            concept
             for start in range(0, len(iris), BATCH_SIZE)
-            for entry in self._entries(iris[start : start + BATCH_SIZE])
+            for concept in self._described(iris[start : start + BATCH_SIZE])
         ]
         declared = sorted(self._subproperties)
+        links = []
+        for source, relation, target in self._links:
+            if relation == _BROADER:
+                relation = PART_OF if source in self._names else IS_A
+            links.append((numbers[source], relation, numbers[target]))
         return Parsed(
-            entries,
-            [(numbers[source], kind, numbers[target]) for source, kind, target in self._links],
+            concepts,
+            links,
             part_properties=[iri for iri in declared if self._direction(iri) == FORWARD],
             whole_properties=[iri for iri in declared if self._direction(iri) == BACKWARD],
+            annotations={
+                name: [(numbers[iri], item) for iri, text in sorted(pairs) for item in text.split()]
+                for name, pairs in sorted(self._annotations.items())
+            },
         )
 
     def _keep(self, subject: str, predicate: str, value: str, language: str | None) -> bool:
+        if predicate in (_HASHTAGS, _KIND, _CUE):
+            return self._keep_custom(subject, predicate, value, language)
         if language is not None:
             return self._keep_text(subject, predicate, value, language)
         if predicate in _LINKS:
@@ -131,6 +158,10 @@ class Collector:
             return self._link(subject, PART_OF, value, direction)
         if predicate == _TYPE and value in _CONCEPT_TYPES and _is_concept(subject):
             self._concepts.add(subject)
+            if value == _NAME:
+                self._names.add(subject)
+            elif value in _TONES:
+                self._annotations["tones"].add((subject, _TONES[value]))
         elif predicate == _TYPE:
             return self._link(subject, IS_A, value, FORWARD)
         elif predicate in (_ON_PROPERTY, _SOME_VALUES):
@@ -156,6 +187,25 @@ class Collector:
             return False
         return True
 
+    def _keep_custom(self, subject: str, predicate: str, text: str, language: str | None) -> bool:
+        """How people tag a concept, and by which words they let on that they mean it."""
+        if language is None:
+            raise InputError(
+                f"The kg:{local_name(predicate)} of {subject} must be a text in quotes."
+            )
+        if not (_is_concept(subject) and text.strip()):
+            return False
+        self._concepts.add(subject)
+        if predicate == _HASHTAGS:
+            self._annotations["hashtags"].add((subject, _checked_hashtags(subject, text)))
+        elif predicate == _CUE:
+            self._annotations["cues"].add((subject, lemmas_of([text[:MAX_LABEL_CHARACTERS]])[0]))
+        else:
+            kind = KINDS + quote(f"{local_name(subject)}/{text}"[: 2 * MAX_LABEL_CHARACTERS])
+            self._keep_text(kind, str(SKOS.prefLabel), text, language)
+            return self._link(kind, IS_A, subject, FORWARD)
+        return True
+
     def _link(self, subject: str, relation: int, value: str, direction: int) -> bool:
         if subject == value or not (_is_concept(subject) and _is_concept(value)):
             return False
@@ -177,33 +227,48 @@ class Collector:
             seen += sorted(above)[: 100 - len(seen)]
         return 0
 
-    def _entries(self, iris: list[str]) -> list[Entry]:
+    def _described(self, iris: list[str]) -> list[ParsedConcept]:
         labels = [self._labels_of(iri) for iri in iris]
         lemmas = iter(lemmas_of([label for own in labels for _, label in own]))
         glosses = tokenise([self._glosses.get(iri, "") for iri in iris]).words()
-        entries = []
+        concepts = []
         for iri, own, gloss in zip(iris, labels, glosses, strict=True):
-            rank = GENERAL_RANK if family_of(iri) else OWN_RANK
+            rank = GENERAL_RANK if family_of(iri) else self._rank
             senses: dict[str, Sense] = {}
             for is_foreign, _ in own:
                 if lemma := next(lemmas):
                     senses.setdefault(lemma, Sense(lemma, FOREIGN_RANK if is_foreign else rank))
-            kind = NAME if "dbpedia.org/resource/" in iri else NOUN
-            entries.append(Entry(iri, own[0][1] if own else "", kind, [*senses.values()], gloss))
-        return entries
+            kind = NAME if iri in self._names or "dbpedia.org/resource/" in iri else NOUN
+            concepts.append(
+                ParsedConcept(iri, own[0][1] if own else "", kind, [*senses.values()], gloss)
+            )
+        return concepts
 
     def _labels_of(self, iri: str) -> list[tuple[bool, str]]:
         """Whether each is foreign, and its text; the one to show comes first."""
         if iri not in self._concepts or family_of(iri) == WORDNET:
             return []
         given = [(is_foreign, text) for is_foreign, _, text in sorted(self._labels.get(iri, []))]
-        if given and not family_of(iri):
+        # Without a label, a concept of the starter's is only being referred to.
+        if (given and not family_of(iri)) or iri.startswith(STARTER_NAMESPACE):
             return given
         english = [label for label in given if not label[0]]
         spelled = [(False, name) for name in names_in(iri)]
         # Of several labels, an OntoWordNet name says which comes first.
         first = spelled + english if family_of(iri) == "ontowordnet" else english + spelled
         return first + [label for label in given if label[0]]
+
+
+def _checked_hashtags(subject: str, text: str) -> str:
+    """The same hashtags without their `#`."""
+    words = text.split()
+    for word, found in zip(words, extract_many(words), strict=True):
+        if found != [word[1:]] or len(found[0]) > MAX_TAG_CHARACTERS:
+            raise InputError(
+                f"{word[:MAX_LABEL_CHARACTERS]!r} in the kg:hashtags of {subject} is not a hashtag."
+                ' Write each with its #, and only spaces between them: "#Cats #CatLovers".'
+            )
+    return " ".join(word[1:] for word in words)
 
 
 def _is_concept(iri: str) -> bool:

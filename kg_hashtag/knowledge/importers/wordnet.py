@@ -14,19 +14,17 @@ import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
 
 from kg_hashtag.errors import InputError
+from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept, Sense
 from kg_hashtag.knowledge.table import (
     ADJECTIVE,
     ADVERB,
-    GENERAL_RANK,
     IS_A,
     NAME,
     NOUN,
     PART_OF,
     SIMILAR,
+    STARTER_RANK,
     VERB,
-    Entry,
-    Parsed,
-    Sense,
 )
 from kg_hashtag.knowledge.words import lemmas_of
 from kg_hashtag.text.tokens import tokenise
@@ -83,11 +81,13 @@ def _parse(reader: Any, folder: Path) -> Parsed:
     numbers = {synset.name(): number for number, synset in enumerate(synsets)}
     senses, version = _senses(folder, synsets), reader.get_version()
     glosses = tokenise([" ".join([s.definition(), *s.examples()]) for s in synsets]).words()
-    entries, links = [], []
+    concepts, links = [], []
     for number, synset in enumerate(synsets):
         label = synset.lemma_names()[0].replace("_", " ")
         kind = NAME if synset.instance_hypernyms() else _KINDS[synset.pos()]
-        entries.append(Entry(iri_of(synset, version), label, kind, senses[number], glosses[number]))
+        concepts.append(
+            ParsedConcept(iri_of(synset, version), label, kind, senses[number], glosses[number])
+        )
         for relation, targets in (
             (IS_A, synset.hypernyms() + synset.instance_hypernyms()),
             (PART_OF, synset.part_holonyms()),
@@ -102,7 +102,7 @@ def _parse(reader: Any, folder: Path) -> Parsed:
         for base in bases
         if form.isalpha() and base.isalpha() and form != base
     ]
-    return Parsed(entries, links, irregular)
+    return Parsed(concepts, links, irregular)
 
 
 def _senses(folder: Path, synsets: list[Any]) -> list[list[Sense]]:
@@ -128,7 +128,7 @@ def _senses(folder: Path, synsets: list[Any]) -> list[list[Sense]]:
             weight = bound * (NOUN_PREFERENCE if kind == NOUN else 1)
             choices[form].append((respelled, -weight, kind, position, at, uses))
     ranked = {
-        (form, at): Sense(form, min(rank, GENERAL_RANK - 1), uses)
+        (form, at): Sense(form, min(rank, STARTER_RANK - 1), uses)
         for form, found in choices.items()
         for rank, (*_, at, uses) in enumerate(sorted(found), start=1)
     }

@@ -43,7 +43,7 @@ def run_experiments(
         posts=len(testbed.corpus.index),
         queries=len(next(iter(studied["Baselines"].outcomes.values())).metrics.hits),
         plan=plan,
-        knowledge=[ontology.name for ontology, _ in testbed.imports],
+        knowledge=[ontology.name for ontology, _ in testbed.imports if ontology.file],
         fewest_queries=FEWEST_QUERIES,
         level_within=LEVEL_WITHIN,
         chapters=chapters,
