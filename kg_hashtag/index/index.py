@@ -40,6 +40,7 @@ class Index:
 
         self.post_row = Column(np.int64)
         self.post_moment = Column(np.int64)
+        self.post_is_dated = Column(np.bool_)
         self.post_author = Column(np.int32)
         self.post_norm = Column(np.float32)
         self.post_words = RowsColumn()
@@ -67,6 +68,10 @@ class Index:
         return int(
             self.post_moment.values.searchsorted(end_of_present() if moment is None else moment)
         )
+
+    def dated_posts(self, horizon: int) -> Ints:
+        """Those with a time of their own. The others' moments only give them a place."""
+        return self.post_is_dated.values[:horizon].nonzero()[0]
 
     def length_before(self, position: Position) -> int:
         moment, row = position
@@ -101,6 +106,7 @@ class Index:
         self._extend_tags(posts.tags, numbers, authors)
         self.post_author.extend(authors)
         self.post_moment.extend(posts.moments)
+        self.post_is_dated.extend(posts.dated)
         self.post_row.extend(posts.rows)
 
     def truncate(self, start: Position) -> None:
@@ -115,6 +121,7 @@ class Index:
             postings.truncate(uses)
         for column in (self.post_row, self.post_moment, self.post_author, self.post_norm):
             column.resize(length)
+        self.post_is_dated.resize(length)
         for column in (self.use_post, self.use_spelling):
             column.resize(uses)
         self.post_words.truncate(length)

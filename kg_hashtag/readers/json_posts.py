@@ -25,6 +25,7 @@ class _Usual(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     id: str | None = None
     tags: tuple[str, ...] | UnsetType | None = UNSET
     edited_at: datetime | UnsetType | None = UNSET
+    has_platform_id: bool = False
 
 
 def read(
@@ -44,6 +45,7 @@ def _posts(items: Iterable[tuple[Place, Json]], content: Content) -> Iterator[Re
                 pass
             else:
                 post = Post(usual.text, usual.author, usual.created_at, usual.id)
+                post.has_platform_id = usual.has_platform_id
                 if usual.tags is UNSET and usual.edited_at is UNSET:
                     yield post_or_skipped(post)
                     continue

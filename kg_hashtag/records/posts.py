@@ -12,18 +12,22 @@ class Post:
     author: str | None = None
     created_at: datetime | None = None
     id: str | None = None
-    """Without one, a post is identified by its author, time and text."""
+    """Any name for the post. Unless it `has_platform_id`, other posts may have the same."""
     tags: tuple[str, ...] | None = None
     """The platform's own list, without `#`. When given, it replaces the tags in the text."""
     edited_at: datetime | None = None
     """An edit is never replaced by an earlier version of the same post."""
+    has_platform_id: bool = False
+    """Whether the platform gave the `id`, and to no other post: no row number, nothing rounded."""
 
 
 @dataclass(slots=True)
 class Deletion:
-    """A stream's notice that the post with this id was deleted or superseded."""
+    """A platform's word that the post to which it gave this id is gone."""
 
     id: str
+    is_implied: bool = False
+    """By an edit that has a new id, as on X, so that it is no record of its own."""
 
 
 @dataclass(slots=True)

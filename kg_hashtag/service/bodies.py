@@ -76,6 +76,7 @@ class PostBody(Body):
     id: Name | None = None
     tags: Annotated[tuple[Tag, ...], Field(max_length=limits.MAX_TAGS_PER_POST)] | None = None
     edited_at: datetime | None = None
+    has_platform_id: bool = False
 
     def record(self) -> Post:
         return Post(**vars(self))

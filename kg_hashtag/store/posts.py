@@ -27,12 +27,14 @@ class TaggedPosts(NamedTuple):
     texts: Sequence[str]
     tags: Sequence[str]
     """As typed, one to a line."""
+    dated: Sequence[bool]
+    """Where false, the moment is borrowed to place the post, and is never to be shown."""
 
 
 def tagged_posts(store: Store, start: Position = BEGINNING) -> Iterator[TaggedPosts]:
     with store.reading() as sql:
         cursor = sql.execute(
-            "SELECT row, moment, author, text, tags FROM posts"
+            "SELECT row, moment, author, text, tags, created_at NOTNULL FROM posts"
             " WHERE (moment, row) >= (?, ?) AND tags != '' ORDER BY moment, row",
             start,
         )

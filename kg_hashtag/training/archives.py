@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     author: str | None
     text: str
     tags: str
+    dated: bool = True
 
 
 class Archive(NamedTuple):

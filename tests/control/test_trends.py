@@ -42,6 +42,19 @@ def test_without_dates_the_last_posts_are_the_present(recommender):
     assert recommender.history("new").buckets == []
 
 
+def test_undated_posts_are_not_counted_under_their_neighbours_date(recommender):
+    recommender.add(Post("#rain", f"writer{number}", MONDAY) for number in range(2))
+    recommender.add(Post(f"{number} #rain #timeless", f"writer{number}") for number in range(9))
+    assert [(each.tag, each.uses) for each in recommender.trending()] == [("rain", 2)]
+    assert counts(recommender.history("rain", "day", 1)) == [(MONDAY, 2, 2)]
+    assert counts(recommender.history("timeless", "day", 1)) == [(MONDAY, 0, 0)]
+
+
+def test_a_date_borrowed_from_an_untagged_post_is_not_charted(recommender):
+    recommender.add([Post("no tags", "ann", MONDAY), Post("one #rain"), Post("two #rain")])
+    assert recommender.history("rain").buckets == recommender.trending(at=MONDAY + DAY) == []
+
+
 def test_history_counts_uses_and_distinct_authors(recommender):
     recommender.add(
         [
