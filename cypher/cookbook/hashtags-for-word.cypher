@@ -1,5 +1,5 @@
 // Which hashtags go with $word?
-MATCH (:Term {dataset: $dataset, text: lower($word)})-[edge:TAGGED]->(tag:Hashtag)
-RETURN tag.display AS hashtag, edge.count AS posts, edge.weight AS share
+MATCH (term:Term {dataset: $dataset, text: lower($word)})-[edge:TAGGED]->(tag:Hashtag)
+RETURN tag.display AS hashtag, edge.count AS posts, edge.count / term.uses AS share
 ORDER BY posts DESC, hashtag
 LIMIT 20

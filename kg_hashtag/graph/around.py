@@ -25,9 +25,8 @@ class Around:
         self._key = state.aliases.get(key, key)
 
     def related(self, k: int) -> list[RelatedTag]:
-        return [
-            RelatedTag(row["display"], row["score"], row["posts"]) for row in self._related_rows(k)
-        ]
+        rows = self._related_rows(k)
+        return [RelatedTag(row["display"], row["score"], int(row["posts"])) for row in rows]
 
     def neighbours(self, k: int) -> Neighbourhood:
         """Up to `k` each of hashtags, terms and concepts, and the edges between the hashtags."""

@@ -20,9 +20,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, first_line
+from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, Tables, first_line
 from kg_hashtag.graph.queries import parameter_names, query_text, statements_of, words_of
-from kg_hashtag.graph.tables import Tables
 
 if TYPE_CHECKING:
     from ladybug import Connection

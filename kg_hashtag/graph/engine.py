@@ -1,22 +1,60 @@
-"""What the two engines have in common."""
+"""What the two engines have in common: the tables that they take, and what they say of a sync."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import msgspec
 
 from kg_hashtag.errors import GraphError
 from kg_hashtag.graph.queries import query_text
 from kg_hashtag.graph.shape import Shape
-from kg_hashtag.graph.tables import Tables
+from kg_hashtag.index.snapshots import Watermark
+from kg_hashtag.numeric.arrays import Floats, Rows
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.database import Revision
 
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
+
+LAYOUT = 2
+"""Raise it when nodes or edges change their meaning: a graph in another layout is stale."""
+KEY_OF = {"Term": "text", "Hashtag": "key", "Concept": "iri"}
+"""The property that names the nodes with each label."""
+
+
+class Nodes(NamedTuple):
+    label: str
+    columns: Sequence[str]
+    """In the order of the embedded schema, with the key first."""
+    rows: Sequence[Sequence[Any]]
+
+    def names(self) -> list[str]:
+        return [row[0] for row in self.rows]
+
+
+class Edges(NamedTuple):
+    """The edges of one type from the nodes with one label to those with another."""
+
+    kind: str
+    source: str
+    target: str
+    targets: Rows
+    """For each source node, positions in the target's table."""
+    properties: dict[str, Floats]
+
+
+class Tables(NamedTuple):
+    nodes: dict[str, Nodes]
+    edges: list[Edges]
+
+    def counts(self) -> dict[str, int]:
+        counts = {label: len(nodes.rows) for label, nodes in self.nodes.items()}
+        for edges in self.edges:
+            counts[edges.kind] = counts.get(edges.kind, 0) + len(edges.targets.values)
+        return counts
 
 
 @dataclass(frozen=True)
@@ -33,14 +71,16 @@ class SyncState:
     aliases: dict[str, str]
     counts: dict[str, int]
     complete: bool = True
+    layout: int = 1
 
     @cached_property
     def blocklist(self) -> Blocklist:
         return Blocklist(self.blocks, self.aliases)
 
-    def reflects(self, revision: Revision, posts: int, shape: Shape) -> bool:
-        """Posts are compared too, since one dated in the future joins the graph when it is due."""
-        return self.complete and (self.revision, self.posts, self.shape) == (revision, posts, shape)
+    def reflects(self, watermark: Watermark, shape: Shape) -> bool:
+        """Any revision counts, since the graph also holds blocks, aliases and concepts."""
+        held = Watermark(self.revision, self.posts), self.shape, self.layout
+        return self.complete and held == (watermark, shape, LAYOUT)
 
     def encoded(self) -> str:
         return msgspec.json.encode(self).decode()

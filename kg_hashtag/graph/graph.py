@@ -14,11 +14,12 @@ import numpy as np
 
 from kg_hashtag.errors import GraphError
 from kg_hashtag.graph.embedded import Embedded
-from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState
+from kg_hashtag.graph.engine import LAYOUT, Engine, Parameters, Row, SyncState
 from kg_hashtag.graph.folder import FolderRecord, sync_lock, was_ever_synced
 from kg_hashtag.graph.shape import Shape, ShapeSettings
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import display
+from kg_hashtag.index.snapshots import Watermark
 from kg_hashtag.records.graph import GraphStatus, SyncReport
 from kg_hashtag.store.blocks import blocklist
 
@@ -166,13 +167,13 @@ class Graph:
             return False
         if self.syncs_when_stale:
             return not self._is_current(state, self.shape)
-        # A graph may lag behind, but may not go on answering from forgotten posts.
-        return not self._corpus.store.remembers(state.revision)
+        # A graph may lag behind, but may not answer from forgotten posts or in an old layout.
+        return state.layout != LAYOUT or not self._corpus.store.remembers(state.revision)
 
     def _is_current(self, state: SyncState, shape: Shape) -> bool:
         with self._corpus.lock:
             present = self._corpus.refresh().horizon()
-            return state.reflects(self._corpus.revision, present, shape)
+            return state.reflects(Watermark(self._corpus.revision, present), shape)
 
     def _is_ours(self, state: SyncState) -> bool:
         """Whether the store has grown out of the one that was synced; a diverged copy has not."""
@@ -184,7 +185,7 @@ class Graph:
         return state.revision.number < oldest and state.owner == FolderRecord.read(self._folder).id
 
     def _write(self, shape: Shape, again: bool = False) -> tuple[int, int]:
-        from kg_hashtag.graph.filling import tables_of
+        from kg_hashtag.graph.export import tables_of
         from kg_hashtag.graph.snapshot import Snapshot
 
         corpus, engine = self._corpus, self.engine
@@ -201,13 +202,12 @@ class Graph:
                 if not corpus.store.remembers(revision):
                     continue  # Posts were forgotten during the wait.
                 owner = self._remember(shape)
-                if not again and (held := engine.state()) and held.reflects(revision, posts, shape):
+                held = None if again else engine.state()
+                if held and held.reflects(Watermark(revision, posts), shape):
                     return 0, 0
                 tables = tables_of(snapshot, displays, corpus.store)
-                state = SyncState(
-                    owner, revision, posts, newest, shape, blocks, aliases, tables.counts()
-                )
-                return engine.replace(tables, state)
+                facts = owner, revision, posts, newest, shape, blocks, aliases, tables.counts()
+                return engine.replace(tables, SyncState(*facts, layout=LAYOUT))
 
     def _remember(self, shape: Shape) -> str:
         """Note the settings and the destination, and return the folder's id."""

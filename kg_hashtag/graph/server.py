@@ -11,9 +11,8 @@ from neo4j import exceptions
 from neo4j.graph import Entity, Path
 
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, first_line
+from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, Tables, first_line
 from kg_hashtag.graph.server_sync import ServerSync
-from kg_hashtag.graph.tables import Tables
 
 CONNECT_SECONDS = 5
 RETRY_SECONDS = 3

@@ -15,9 +15,8 @@ import neo4j
 import numpy as np
 
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.engine import SyncState
+from kg_hashtag.graph.engine import KEY_OF, Edges, SyncState, Tables
 from kg_hashtag.graph.queries import query_text, statements_of
-from kg_hashtag.graph.tables import KEY_OF, Edges, Tables
 from kg_hashtag.numeric.arrays import Ints
 
 BATCH_ROWS = 10_000

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.records.limits import UNLIMITED
 from kg_hashtag.records.moments import DAY, HOUR
 
 Preset = Literal["default", "paper"]
@@ -15,7 +16,6 @@ Limit = int | str
 """A whole number, or `all`."""
 Filled = TypeVar("Filled", bound=Any)
 
-UNLIMITED = 2**31 - 1
 _UNITS = {
     **dict.fromkeys(["h", "hour"], HOUR),
     **dict.fromkeys(["d", "day"], DAY),
@@ -61,21 +61,32 @@ class Shape:
 
 
 @dataclass(frozen=True)
-class ShapeSettings:
-    """Changes to a shape, as `--set` gives them. None leaves a value as it is."""
+class NodeSettings:
+    """Changes to a shape, as `--set` gives them. None leaves a value as it is.
+
+    They come in three steps, so that a method accepts only those that it reads.
+    """
 
     preset: Preset | None = None
     window: str | None = None
-    threshold: Annotated[float, Meta(ge=0, le=UNLIMITED)] | None = None
     min_uses: Annotated[int, Meta(ge=1, le=UNLIMITED)] | None = None
     min_length: Annotated[int, Meta(ge=1, le=UNLIMITED)] | None = None
-    max_terms: Limit | None = None
-    max_tags: Limit | None = None
-    damp_crowded: bool | None = None
 
     def applied_to(self, shape: Shape) -> Shape:
         start = {None: shape, "default": Shape(), "paper": PAPER_SHAPE}[self.preset]
         return overridden(start, self)
+
+
+@dataclass(frozen=True)
+class WeightSettings(NodeSettings):
+    damp_crowded: bool | None = None
+
+
+@dataclass(frozen=True)
+class ShapeSettings(WeightSettings):
+    threshold: Annotated[float, Meta(ge=0, le=UNLIMITED)] | None = None
+    max_terms: Limit | None = None
+    max_tags: Limit | None = None
 
 
 def overridden(defaults: Filled, settings: object) -> Filled:

@@ -8,16 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 from scipy.special import entr
 
-from kg_hashtag.graph.counting import (
-    Matrix,
-    co_occurrences,
-    divided_by_row,
-    first_distinct,
-    matrix_of,
-)
-from kg_hashtag.graph.shape import UNLIMITED, Shape, limit_of
+from kg_hashtag.graph.shape import Shape, limit_of
+from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import Index
+from kg_hashtag.index.pairs import Pairs, Pruning, count_pairs
+from kg_hashtag.index.snapshots import Snapshots
 from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
+from kg_hashtag.numeric.matrices import Matrix, divided_by_row, first_distinct, matrix_of
+from kg_hashtag.records.limits import UNLIMITED
 
 MOST_TERMS_PER_POST = 300
 """Only a post's first distinct words count, since pairs grow with the square of its length."""
@@ -45,10 +43,13 @@ class Snapshot:
 
     def __init__(self, index: Index, horizon: int, shape: Shape) -> None:
         self.shape, self.horizon = shape, horizon
-        self.start = shape.window_start(index.post_moment.values[:horizon])
-        self.authors = index.post_author.values[:horizon].copy()
+        self.window_posts = np.arange(
+            shape.window_start(index.post_moment.values[:horizon]), horizon
+        )
+        self.window_authors = index.post_author.values[self.window_posts]
         self.terms, words = self._nodes(index.post_words.rows, index.words.names)
         self.keys, tags = self._nodes(index.post_tags.rows, index.tags.names)
+        self.term_nodes, self.tag_nodes = slice(len(self.terms)), slice(len(self.terms), None)
         self.holds = csr_array(hstack([words, tags], format="csr"))
         """Posts by nodes, 1 where the post holds the node."""
         weights = index.tag_weights()[:horizon] if shape.damp_crowded else np.ones(horizon)
@@ -66,7 +67,9 @@ class Snapshot:
     @cached_property
     def window(self) -> Matrix:
         """The rows of `holds` that lie in the window."""
-        return self.holds[self.start :] if self.start else self.holds
+        return (
+            self.holds if len(self.window_posts) == self.horizon else self.holds[self.window_posts]
+        )
 
     @cached_property
     def uses(self) -> Ints:
@@ -77,66 +80,52 @@ class Snapshot:
         return np.bincount(self.window.indices, minlength=self.holds.shape[1])
 
     @cached_property
-    def counts(self) -> Matrix:
-        """W within the window, after the threshold and the caps."""
+    def co_occurs(self) -> Pairs:
+        """W, nodes by nodes: the pairs within the window, after the threshold and the caps."""
         shape = self.shape
-        return self.count(shape.threshold, limit_of(shape.max_terms), limit_of(shape.max_tags))
+        caps = limit_of(shape.max_terms), limit_of(shape.max_tags)
+        return self.window_pairs(Pruning(float(shape.threshold), *caps))
 
     @cached_property
     def steps(self) -> Matrix:
-        """P: each row of `counts` divided by its sum."""
-        return divided_by_row(self.counts, self.counts.sum(axis=1))
+        """P: each row of W divided by its sum."""
+        return divided_by_row(self.co_occurs.weights, self.co_occurs.weights.sum(axis=1))
 
     @cached_property
-    def tagged(self) -> Matrix:
-        """W from nodes to hashtags over all history: a term's heaviest, a hashtag's all."""
-        terms, most = len(self.terms), limit_of(self.shape.max_tags)
-        from_terms = co_occurrences(self.holds, self.weights, terms, 0, 0, most)[:terms]
-        tags = self.holds[:, terms:]
-        from_tags = co_occurrences(tags, self.weights, 0, 0, 0, UNLIMITED)
-        return csr_array(vstack([from_terms[:, terms:], from_tags], format="csr"))
+    def tagged(self) -> Pairs:
+        """Nodes by hashtags, over all history: a term's heaviest pairs, and all of a hashtag's."""
+        heaviest = Pruning(max_terms=0, max_tags=limit_of(self.shape.max_tags))
+        of_terms = count_pairs(self.holds, self.weights, len(self.terms), heaviest)
+        of_tags = count_pairs(self.holds[:, self.tag_nodes], self.weights, 0, Pruning(-1.0))
+        both = zip(of_terms.part(self.term_nodes, self.tag_nodes), of_tags, strict=True)
+        return Pairs(*(csr_array(vstack(matrices, format="csr")) for matrices in both))
 
     @cached_property
-    def tagged_shares(self) -> Matrix:
-        """G: each count as a share of all the node's counts with hashtags, pruned or not."""
-        tags_per_post = self.holds[:, len(self.terms) :].sum(axis=1)
+    def tagged_steps(self) -> Matrix:
+        """G: each weight in `tagged` over all of its node's with hashtags, pruned or not."""
+        tags_per_post = self.holds[:, self.tag_nodes].sum(axis=1)
         totals = self.holds.T @ (self.weights * tags_per_post)
-        totals[len(self.terms) :] -= (self.holds.T @ self.weights)[len(self.terms) :]
-        return divided_by_row(self.tagged, totals)
-
-    @cached_property
-    def term_tags(self) -> Matrix:
-        """W from terms to hashtags within the window, unpruned."""
-        terms = len(self.terms)
-        weighted = self.window[:, terms:].multiply(self.weights[self.start :, None])
-        return csr_array(self.window[:, :terms].T @ weighted)
+        totals[self.tag_nodes] -= (self.holds.T @ self.weights)[self.tag_nodes]
+        return divided_by_row(self.tagged.weights, totals)
 
     @cached_property
     def term_facts(self) -> list[TermFacts]:
-        counts = self.term_tags.sorted_indices()
-        shares = divided_by_row(counts, counts.sum(axis=1))
+        weights = self.term_tags().weights
+        shares = divided_by_row(weights, weights.sum(axis=1))
         shares.data = entr(shares.data)
-        has_tags = (np.diff(shares.indptr) > 0).tolist()
         # Rounded, so that equal spreads tie whatever order they were summed in.
-        entropies = shares.sum(axis=1).round(12).tolist()
-        return list(
-            map(
-                TermFacts,
-                self.terms,
-                self.uses.tolist(),
-                self.window_uses.tolist(),
-                [
-                    value if known else None
-                    for value, known in zip(entropies, has_tags, strict=True)
-                ],
-                np.diff(self.counts.indptr).tolist(),
-            )
-        )
+        entropies = shares.sum(axis=1).round(12).astype(object)
+        entropies[np.diff(shares.indptr) == 0] = None
+        columns = self.uses, self.window_uses, entropies, np.diff(self.steps.indptr)
+        return list(map(TermFacts, self.terms, *(column.tolist() for column in columns)))
 
-    def count(self, threshold: float, max_terms: int, max_tags: int) -> Matrix:
-        """W within the window, nodes by nodes, pruned as asked."""
-        weights = self.weights[self.start :]
-        return co_occurrences(self.window, weights, len(self.terms), threshold, max_terms, max_tags)
+    def window_pairs(self, pruning: Pruning) -> Pairs:
+        return count_pairs(self.window, self.weights[self.window_posts], len(self.terms), pruning)
+
+    def term_tags(self, most: int = UNLIMITED) -> Pairs:
+        """Terms by hashtags, within the window: each term's heaviest pairs."""
+        pairs = self.window_pairs(Pruning(max_terms=0, max_tags=most))
+        return pairs.part(self.term_nodes, self.tag_nodes)
 
     def indicator(self, texts: Sequence[Sequence[str]]) -> Matrix:
         """For each list of words a row over the terms, 1 at each distinct one that is known."""
@@ -157,3 +146,8 @@ class Snapshot:
         node_of[kept] = np.arange(len(kept))
         nodes = first_distinct(Rows(held.offsets, node_of[held.values]), len(kept), UNLIMITED)
         return [names[number] for number in kept], matrix_of(nodes, len(kept))
+
+
+def graph_snapshots(corpus: Corpus) -> Snapshots[Snapshot]:
+    """A part of a corpus, which the methods share: `.at(horizon, shape)`."""
+    return Snapshots(corpus, lambda horizon, shape: Snapshot(corpus.index, horizon, shape))

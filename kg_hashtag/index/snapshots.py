@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.store.database import Revision
 
-Snapshot = TypeVar("Snapshot")
+Built = TypeVar("Built")
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,15 @@ class Watermark:
         return min(self.horizon, corpus.unchanged_posts(self.revision))
 
 
-class Snapshots(Generic[Snapshot]):
+class Snapshots(Generic[Built]):
     """The last few results of `build(horizon, *settings)`, each kept while its posts are intact."""
 
-    def __init__(self, corpus: Corpus, build: Callable[..., Snapshot], most: int = 2) -> None:
+    def __init__(self, corpus: Corpus, build: Callable[..., Built], most: int = 2) -> None:
         self._corpus, self._build, self._most = corpus, build, most
         self._revision = corpus.revision
-        self._kept: dict[tuple[int, Hashable], Snapshot] = {}
+        self._kept: dict[tuple[int, Hashable], Built] = {}
 
-    def at(self, horizon: int, *settings: Hashable) -> Snapshot:
+    def at(self, horizon: int, *settings: Hashable) -> Built:
         corpus, key = self._corpus, (horizon, settings)
         if self._revision != corpus.revision:
             intact = Watermark(self._revision, len(corpus.index)).intact_posts(corpus)

@@ -28,15 +28,17 @@ METHODS = {
     ),
     "popular": Entry("research.baselines.popular:Popular", "the most used hashtags"),
     "nearest": Entry("research.baselines.nearest:Nearest", "the hashtags of similar, recent posts"),
-    "vote": Entry("research.baselines.flickr:Vote", "each word votes for its usual hashtags"),
-    "sum": Entry("research.baselines.flickr:Sum", "summed co-occurrence counts"),
+    "vote": Entry("research.baselines.word_by_word:Vote", "each word votes for its usual hashtags"),
+    "sum": Entry("research.baselines.word_by_word:Sum", "summed co-occurrence counts"),
     "promo-vote": Entry(
-        "research.baselines.flickr:PromoVote", "votes, weighted by rank and frequency"
+        "research.baselines.word_by_word:PromoVote", "votes, weighted by rank and frequency"
     ),
     "promo-sum": Entry(
-        "research.baselines.flickr:PromoSum", "sums, weighted by rank and frequency"
+        "research.baselines.word_by_word:PromoSum", "sums, weighted by rank and frequency"
     ),
-    "bayes": Entry("research.baselines.bayes:PersonalisedBayes", "naive Bayes on words and author"),
+    "bayes": Entry(
+        "research.baselines.word_by_word:PersonalisedBayes", "naive Bayes on words and author"
+    ),
     "rules": Entry("research.baselines.rules:Rules", "association rules"),
     "rules-graph": Entry(
         "research.baselines.rules:RulesGraph", "association rules, widened by the graph"

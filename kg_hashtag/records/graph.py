@@ -14,8 +14,8 @@ class RelatedTag:
     """The display spelling, without `#`."""
     score: float
     """The share of the other hashtag's posts that carry this one too."""
-    posts: float
-    """How many posts carry both. A post crowded with hashtags counts as a fraction."""
+    posts: int
+    """How many posts carry both."""
 
 
 @dataclass(slots=True)
@@ -33,6 +33,7 @@ class GraphEdge:
     kind: str
     """`TAGGED`, `DENOTES`, `IS_A`, `PART_OF` or `SYNONYM`."""
     weight: float = 1.0
+    """For `TAGGED`, the share of the source's posts that carry the target."""
 
 
 @dataclass(slots=True)

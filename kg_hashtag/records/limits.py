@@ -6,3 +6,5 @@ MAX_NAME_CHARACTERS = 1_000
 MAX_TAG_CHARACTERS = 280
 MAX_TAGS_PER_POST = 200
 MAX_SUGGESTIONS = 1_000
+UNLIMITED = 2**31 - 1
+"""What a setting of `all` stands for."""

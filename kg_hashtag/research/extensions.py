@@ -12,13 +12,13 @@ from msgspec import Meta
 from scipy.sparse import csr_array
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.graph.shape import UNLIMITED
 from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import NOBODY
 from kg_hashtag.methods.base import Drafts, Scores
 from kg_hashtag.methods.paths.method import Paths
 from kg_hashtag.methods.paths.settings import PathSettings
+from kg_hashtag.records.limits import UNLIMITED
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.store.versions import author_key
 from kg_hashtag.text.folding import fold

@@ -5,7 +5,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from kg_hashtag.research.baselines.flickr import PromoVote
+from kg_hashtag.errors import InputError
+from kg_hashtag.research.baselines.word_by_word import PromoVote
 
 METHODS = ["paths", "vote", "sum", "promo-vote", "promo-sum", "bayes", "rules", "rules-graph"]
 
@@ -70,6 +71,17 @@ def test_rule_bounds_are_inclusive_and_ties_go_by_support(recommender, hourly, s
     ]
     [best] = recommender.suggest("b", method="rules", explain=True)
     assert best.reasons == ("Used in 31 of the 31 posts with “b”.",)
+    [best] = recommender.suggest("b", method="rules", settings={"window": "39posts"}, explain=True)
+    assert best.reasons == ("Used in 10 of the 10 posts with “b” in the window.",)
+
+
+@pytest.mark.parametrize(
+    ("method", "setting"),
+    [("vote", "threshold"), ("sum", "max_tags"), ("bayes", "max_terms"), ("rules", "damp_crowded")],
+)
+def test_a_setting_that_would_do_nothing_is_refused(recommender, scores, method, setting):
+    with pytest.raises(InputError, match=f"no setting '{setting}'"):
+        scores(recommender, "a", method, **{setting: 1})
 
 
 def test_rules_pass_their_confidence_along_the_graph(recommender, hourly, scores):

@@ -26,7 +26,7 @@ RECIPES = {
     "loners": ({}, {"hashtag": "Aarhus"}),
     "subtopics": ({}, {"hashtag": "Kitten", "part_of": "Cute"}),
     "variants": ({"tag": "Dog"}, {"hashtag": "Dogs"}),
-    "hashtags-for-word": ({"word": "Park"}, {"hashtag": "Pets", "posts": 4, "share": 0.5}),
+    "hashtags-for-word": ({"word": "Park"}, {"hashtag": "Pets", "posts": 4, "share": 1}),
     "words-for-hashtag": ({"tag": "aarhus"}, {"word": "harbour"}),
     "telling-words": ({}, {"word": "walkies", "hashtag": "Dog"}),
     "same-words": ({"tag": "wolf"}, {"hashtag": "Dog"}),
@@ -68,6 +68,30 @@ def test_related_follows_new_posts_blocks_and_aliases(loaded, hourly, cli):
     assert cli("related", "dog").stdout.split()[3:] == ["#Bark", "1", "20%"]
     with pytest.raises(InputError, match="k must be"):
         loaded.related("dog", k=0)
+
+
+def test_counts_and_shares_are_true_where_posts_are_crowded(engine, recommender, hourly):
+    crowd = " ".join(f"#crowd{number}" for number in range(28))
+    recommender.add(hourly(*[f"lens #Film #Analog {crowd}"] * 9, "lens #Film #Plain", "cap #Plain"))
+    assert recommender.related("film", k=1) == [RelatedTag("Analog", 0.9, 9)]
+    edges = recommender.neighbours("film", k=2).edges
+    assert GraphEdge("hashtag:film", "hashtag:analog", "TAGGED", 0.9) in edges
+    assert GraphEdge("hashtag:analog", "hashtag:crowd0", "TAGGED", 1) in edges
+    assert GraphEdge("term:lens", "hashtag:film", "TAGGED", 1) in edges
+
+    def first(name, **parameters):
+        return recommender.cypher(cookbook()[name], parameters)[0]
+
+    assert first("pairs") == {"hashtag": "Analog", "partner": "Film", "posts": 9}
+    assert first("hashtags-for-word", word="lens") == {"hashtag": "Film", "posts": 10, "share": 1}
+    assert first("telling-words") == {"word": "lens", "hashtag": "Film", "posts": 10}
+    assert first("subtopics") == {"hashtag": "Analog", "part_of": "Film", "posts": 9}
+    assert first("bridges", tag="analog", other="plain")["with_tag"] == 9
+    [row] = recommender.cypher(
+        "MATCH (:Term {dataset: $dataset, text: 'lens'})-[edge:CO_OCCURS]->(:Hashtag {key: 'film'})"
+        " RETURN edge.count AS posts"
+    )
+    assert row == {"posts": 10}
 
 
 def test_related_looks_past_many_blocked_hashtags(engine, recommender, hourly):

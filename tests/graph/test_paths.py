@@ -169,7 +169,9 @@ def test_a_draft_in_the_past_sees_no_later_post(engine, recommender, hourly, sco
     posts = hourly("rain #early", "rain #late")
     recommender.add(posts)
     assert scores(recommender, "rain").keys() == {"early", "late"}
-    assert scores(recommender, "rain", at=posts[1].created_at, engine="cypher").keys() == {"early"}
+    assert scores(recommender, "rain", at=posts[1].created_at).keys() == {"early"}
+    with pytest.raises(InputError, match="engine=cypher answers from all posts"):
+        scores(recommender, "rain", at=posts[1].created_at, engine="cypher")
     assert scores(recommender, "rain", at=posts[0].created_at) == {}
 
 

@@ -11,11 +11,10 @@ from kg_hashtag.graph.shape import Shape
 from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.methods.base import Drafts, Scores
-from kg_hashtag.methods.paths.database import Database
-from kg_hashtag.methods.paths.matrices import MatrixScorer
-from kg_hashtag.methods.paths.reasons import describe_routes
+from kg_hashtag.methods.paths.routes import describe_routes
+from kg_hashtag.methods.paths.scorers import CypherScorer, MatrixScorer
 from kg_hashtag.methods.paths.settings import PathSettings
-from kg_hashtag.methods.paths.snapshots import SnapshotMethod
+from kg_hashtag.methods.paths.snapshot_method import SnapshotMethod
 from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.records.moments import SECOND, now
 from kg_hashtag.store.blocks import blocklist
@@ -43,7 +42,7 @@ class Paths(SnapshotMethod[MatrixScorer]):
 
     def score_together(self, drafts: Drafts, depth: int) -> list[Scores]:
         if self._uses_database(drafts):
-            return self._ask(drafts, lambda source, state: _allowed(source, state, drafts, depth))
+            return self._ask(drafts, lambda scorer, state: _allowed(scorer, state, drafts, depth))
         return self.model(drafts)[1].scores(drafts.tokens.words(), depth)
 
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
@@ -51,7 +50,7 @@ class Paths(SnapshotMethod[MatrixScorer]):
         is_blocked: Callable[[str], bool] = local.__contains__
         if self._uses_database(draft):
             routes, is_blocked = self._ask(
-                draft, lambda source, state: (source.routes(words, keys), blocked_in(state, local))
+                draft, lambda scorer, state: (scorer.routes(words, keys), blocked_in(state, local))
             )
         else:
             routes = self.model(draft)[1].routes(words, keys)
@@ -73,15 +72,19 @@ class Paths(SnapshotMethod[MatrixScorer]):
                     " Load the posts, or drop the setting."
                 )
             return True
-        if engine == "matrix" or drafts.horizons[0] != self.corpus.index.horizon():
-            return False
-        if engine == "cypher":
-            return True
+        is_present = drafts.horizons[0] == self.corpus.index.horizon()
+        if engine == "cypher" and not is_present:
+            raise InputError(
+                "engine=cypher answers from all posts up to now, and this draft may see others."
+                " Leave its date out, or drop the setting."
+            )
+        if engine != "auto" or not is_present:
+            return engine == "cypher"
         # A sync pays only if the graph is kept, and a batch is faster in matrices.
         is_worthwhile = len(drafts) == 1 and not self.corpus.is_temporary
         return (is_worthwhile or not graph.syncs_when_stale) and self.shape() == graph.shape
 
-    def _ask(self, drafts: Drafts, ask: Callable[[Database, SyncState], Answer]) -> Answer:
+    def _ask(self, drafts: Drafts, ask: Callable[[CypherScorer, SyncState], Answer]) -> Answer:
         def checked(engine: Engine, state: SyncState) -> Answer:
             if self.settings.applied_to(state.shape) != state.shape:
                 raise InputError(
@@ -94,14 +97,14 @@ class Paths(SnapshotMethod[MatrixScorer]):
                     "The graph holds posts from after the draft's date."
                     " Leave the date out, or ask where the posts are."
                 )
-            return ask(Database(engine, self._scoring), state)
+            return ask(CypherScorer(engine, self._scoring), state)
 
         return self.graph.answer(checked)
 
 
-def _allowed(source: Database, state: SyncState, drafts: Drafts, depth: int) -> list[Scores]:
+def _allowed(scorer: CypherScorer, state: SyncState, drafts: Drafts, depth: int) -> list[Scores]:
     """Without what only the graph may know to be blocked, or to be an alias of a typed hashtag."""
-    found = source.scores(drafts.tokens.words(), depth)
+    found = scorer.scores(drafts.tokens.words(), depth)
     for scores, typed in zip(found, drafts.tokens.tag_keys(), strict=True):
         blocked = [key for key in scores if key in state.blocklist] if state.blocks else []
         for key in (*blocked, *typed):

@@ -8,7 +8,7 @@ from kg_hashtag.methods.base import Drafts, Method, Scores
 
 
 class Popular(Method):
-    """Scores are each hashtag's share of all uses."""
+    """Scores are each hashtag's weight over that of all, with crowded posts damped."""
 
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
         index = self.corpus.index

@@ -1,25 +1,25 @@
 """Association rules from one or two words to a hashtag, alone and widened by the graph."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
-from kg_hashtag.graph.counting import Matrix, matrix_of
-from kg_hashtag.graph.shape import UNLIMITED, ShapeSettings
-from kg_hashtag.graph.snapshot import Snapshot
+from kg_hashtag.graph.shape import NodeSettings
+from kg_hashtag.graph.snapshot import MOST_TERMS_PER_POST, Snapshot
+from kg_hashtag.index.pairs import Pruning
 from kg_hashtag.methods.base import Drafts, Scores
-from kg_hashtag.methods.paths.matrices import MatrixScorer
-from kg_hashtag.methods.paths.reasons import describe_routes
+from kg_hashtag.methods.paths.routes import DECIMALS, describe_routes
+from kg_hashtag.methods.paths.scorers import MatrixScorer
 from kg_hashtag.methods.paths.settings import ScoringSettings, Share
-from kg_hashtag.methods.paths.snapshots import SnapshotMethod, best_of
-from kg_hashtag.methods.paths.source import DECIMALS
-from kg_hashtag.numeric.arrays import Rows, offsets_of
-from kg_hashtag.research.baselines.rule_mining import Rule, RuleBook
+from kg_hashtag.methods.paths.snapshot_method import SnapshotMethod, best_of
+from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
+from kg_hashtag.numeric.matrices import Matrix, matrix_of, rows_of
+from kg_hashtag.records.limits import UNLIMITED
 from kg_hashtag.store.blocks import blocklist
 
 DEFAULT_SUPPORT = 2
@@ -28,8 +28,76 @@ TIE_BREAK = 1e-9
 """At most this share of a score goes to rank equally confident rules by their support."""
 
 
+class Rule(NamedTuple):
+    words: tuple[str, ...]
+    confidence: float
+    support: int
+    """The number of posts with the words and the hashtag."""
+
+
+class RuleBook:
+    """Rules sorted by their words: terms i ≤ j are `i * terms + j`, and one term is i = j."""
+
+    def __init__(self, snapshot: Snapshot, support: int, confidence: float, with_pairs: bool):
+        self._snapshot, self._terms = snapshot, len(snapshot.terms)
+        found = [np.empty((4, 0), np.int64), *self._frequent(support, with_pairs)]
+        firsts, seconds, tags, supports = np.concatenate(found, axis=1)
+        posts = snapshot.window_uses[firsts].astype(np.float64)
+        if (is_pair := firsts != seconds).any():
+            pair_counts = snapshot.window_pairs(Pruning(support - 1.0, max_tags=0)).posts
+            posts[is_pair] = pair_counts[firsts[is_pair], seconds[is_pair]]
+        confidences, codes = supports / posts, firsts * self._terms + seconds
+        kept = np.flatnonzero(confidences >= confidence)
+        kept = kept[np.argsort(codes[kept], kind="stable")]
+        self._codes, starts = np.unique(codes[kept], return_index=True)
+        self._rules = Rows(np.append(starts, len(kept)), np.arange(len(kept)))
+        self._tags, self._supports = tags[kept], supports[kept]
+        self._confidences = confidences[kept]
+
+    def best_rules(self, words: Sequence[str]) -> dict[str, Rule]:
+        """For each hashtag its most confident rule; of equals, the best supported."""
+        snapshot = self._snapshot
+        terms = np.sort(snapshot.indicator([words]).indices[:MOST_TERMS_PER_POST]).astype(np.int64)
+        firsts, seconds = np.triu_indices(len(terms))
+        codes = terms[firsts] * self._terms + terms[seconds]
+        places = self._codes.searchsorted(codes)
+        places = places[self._codes.searchsorted(codes, "right") > places]
+        fired = self._rules.take(places)
+        rules, codes = fired.values, self._codes[places][fired.owners()]
+        is_pair = codes // max(self._terms, 1) != codes % max(self._terms, 1)
+        order = np.lexsort((is_pair, -self._supports[rules], -self._confidences[rules]))
+        best = order[np.unique(self._tags[rules[order]], return_index=True)[1]]
+        return {
+            snapshot.keys[self._tags[rule]]: Rule(
+                tuple(snapshot.terms[term] for term in sorted({*divmod(code, self._terms)})),
+                float(self._confidences[rule]),
+                int(self._supports[rule]),
+            )
+            for rule, code in zip(rules[best].tolist(), codes[best].tolist(), strict=True)
+        }
+
+    def _frequent(self, support: int, with_pairs: bool) -> Iterator[Ints]:
+        """Apriori, hashtag by hashtag: rows of first term, second term, hashtag and support."""
+        snapshot = self._snapshot
+        words = snapshot.window[:, snapshot.term_nodes]
+        posts_of = rows_of(snapshot.window[:, snapshot.tag_nodes].T.tocsr())
+        together = snapshot.term_tags().posts.T.tocsr()
+        frequent = rows_of(together).where(together.data >= support)
+        supports = Rows(frequent.offsets, together.data[together.data >= support])
+        for tag in np.flatnonzero(np.diff(frequent.offsets)).tolist():
+            # A pair is frequent with the hashtag only if each of its words is.
+            firsts, seconds, counts = frequent.row(tag), frequent.row(tag), supports.row(tag)
+            if with_pairs and len(firsts) > 1:
+                held = words[posts_of.row(tag)][:, firsts]
+                pairs = triu(held.T @ held, format="coo")
+                kept = pairs.data >= support
+                firsts, seconds = firsts[pairs.row[kept]], firsts[pairs.col[kept]]
+                counts = pairs.data[kept]
+            yield np.array([firsts, seconds, np.full(len(counts), tag), counts], dtype=np.int64)
+
+
 @dataclass(frozen=True)
-class RuleSettings(ShapeSettings):
+class RuleSettings(NodeSettings):
     support: Annotated[int, Meta(ge=1, le=UNLIMITED)] | None = None
     confidence: Share = 0.1
     length: Annotated[int, Meta(ge=2, le=3)] = 3
@@ -64,8 +132,9 @@ class Rules(SnapshotMethod[RuleBook]):
         ]
 
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
-        rules = self.model(draft)[1].best_rules(draft.tokens.words()[0])
-        return [[_sentence(rules[key])] for key in keys]
+        snapshot, book = self.model(draft)
+        rules = book.best_rules(draft.tokens.words()[0])
+        return [[_sentence(rules[key], snapshot)] for key in keys]
 
 
 class RulesGraph(SnapshotMethod[tuple[RuleBook, MatrixScorer]]):
@@ -91,7 +160,6 @@ class RulesGraph(SnapshotMethod[tuple[RuleBook, MatrixScorer]]):
             shape=(len(texts), len(sources)),
         )
         scores = confidences @ _passed_on(scorer, sources)
-        scores.data = scores.data.round(DECIMALS)
         unruled = [[] if rules else words for rules, words in zip(fired, texts, strict=True)]
         widened, plain = best_of(scores, snapshot.keys, depth), scorer.scores(unruled, depth)
         return [first or second for first, second in zip(widened, plain, strict=True)]
@@ -109,7 +177,7 @@ class RulesGraph(SnapshotMethod[tuple[RuleBook, MatrixScorer]]):
         reasons = []
         for key in keys:
             own = rules.get(key)
-            sentences = [_sentence(own)] if own else []
+            sentences = [_sentence(own, snapshot)] if own else []
             gain = totals[snapshot.key_numbers[key]] - (own.confidence if own else 0)
             if round(gain, DECIMALS) > 0:
                 sentences.append(f"Paths from the hashtags of other rules add {gain:.3g}.")
@@ -127,7 +195,8 @@ def _passed_on(scorer: MatrixScorer, sources: Sequence[str]) -> Matrix:
     return csr_array(sums - sums.multiply(itself) + itself)
 
 
-def _sentence(rule: Rule) -> str:
+def _sentence(rule: Rule, snapshot: Snapshot) -> str:
     words = " and ".join(f"“{word}”" for word in rule.words)
     posts = round(rule.support / rule.confidence)
-    return f"Used in {rule.support:,} of the {posts:,} posts with {words}."
+    where = "" if len(snapshot.window_posts) == snapshot.horizon else " in the window"
+    return f"Used in {rule.support:,} of the {posts:,} posts with {words}{where}."

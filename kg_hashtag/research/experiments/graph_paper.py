@@ -161,7 +161,7 @@ def _windows(plan: Plan) -> Study:
     plans = {window: replace(plan, protocol=Protocol.WINDOW, window=window) for window in Window}
     methods: dict[str, dict[str, int]] = {
         "paths": NO_MINIMUMS,
-        "rules": NO_MINIMUMS | {"support": 2},
+        "rules": {"min_uses": 1, "support": 2},
         "rules-graph": NO_MINIMUMS | {"support": 2},
     }
     other_windows = [f"paths: {window}" for window in Window if window != Window.WEEK]

@@ -11,6 +11,7 @@ from kg_hashtag.records.evaluation import Plan, Protocol
 from kg_hashtag.research.experiments.study import Chapter, Study, Trial, above, below, level
 
 AS_PUBLISHED = {
+    "english_only": True,
     "sense_spelling": 0.5,
     "sense_prior": 0,
     "enrich_wholes": False,

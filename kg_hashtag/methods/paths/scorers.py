@@ -1,19 +1,57 @@
-"""The same path sums as products of sparse matrices, for batches and for the past."""
+"""The path sums two ways: by Cypher on either engine, and as products of sparse matrices."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from scipy.sparse import csr_array
 
-from kg_hashtag.graph.counting import Matrix, matrix_of, rows_of
+from kg_hashtag.graph.engine import Engine
 from kg_hashtag.graph.snapshot import Snapshot, TermFacts
 from kg_hashtag.methods.base import Scores
+from kg_hashtag.methods.paths.routes import DECIMALS, Scorer, Step, Words
 from kg_hashtag.methods.paths.settings import Scoring
-from kg_hashtag.methods.paths.snapshots import best_of
-from kg_hashtag.methods.paths.source import DECIMALS, Source, Step, Words
+from kg_hashtag.methods.paths.snapshot_method import best_of
+from kg_hashtag.numeric.matrices import Matrix, matrix_of, rows_of
 
 
-class MatrixScorer(Source):
+class CypherScorer(Scorer):
+    def __init__(self, engine: Engine, scoring: Scoring) -> None:
+        super().__init__(scoring)
+        self._engine = engine
+
+    def scores(self, texts: Sequence[Words], depth: int) -> list[Scores]:
+        return [self._scores(pivots) if (pivots := self.pivots(words)) else {} for words in texts]
+
+    def facts(self, words: Words) -> Iterable[TermFacts]:
+        return [TermFacts(**row) for row in self._engine.ask("term_facts", terms=words)]
+
+    def steps(self, nodes: Sequence[str], keys: Sequence[str], last: bool) -> Iterable[Step]:
+        names = [node.removeprefix("#") for node in nodes]
+        return [Step(**row) for row in self._engine.ask("steps", names=names, keys=keys, last=last)]
+
+    def smoothing_steps(self, pivots: Words, keys: Sequence[str]) -> Iterable[Step]:
+        return [Step(**row) for row in self._engine.ask("smoothing_steps", terms=pivots, keys=keys)]
+
+    def _scores(self, pivots: Words) -> Scores:
+        hops, smoothing = self.scoring.hops, self.scoring.smoothing
+        shares = {"paths" if hops < 3 else "paths_by_length": 1 - smoothing, "smoothing": smoothing}
+        totals: Scores = defaultdict(float)
+        for query, share in shares.items():
+            if share:
+                beta = float(self.scoring.beta)
+                for row in self._engine.ask(query, {"hops": hops}, terms=pivots, beta=beta):
+                    # Ladybug collects no rows into null.
+                    for key, score in zip(row["keys"] or [], row["scores"] or [], strict=True):
+                        totals[key] += share * score
+        return {
+            key: score for key, total in totals.items() if (score := round(total, DECIMALS)) > 0
+        }
+
+
+class MatrixScorer(Scorer):
+    """For batches, for the past, and for another shape than the database has."""
+
     def __init__(self, snapshot: Snapshot, scoring: Scoring) -> None:
         super().__init__(scoring)
         self.snapshot, self._terms = snapshot, len(snapshot.terms)
@@ -24,8 +62,7 @@ class MatrixScorer(Source):
         starts = matrix_of(rows_of(pivots), snapshot.holds.shape[1])
         sums = self.path_sums(starts) * (1 - smoothing)
         if smoothing:
-            sums += starts @ snapshot.tagged_shares * smoothing
-        sums.data = sums.data.round(DECIMALS)
+            sums += starts @ snapshot.tagged_steps * smoothing
         return best_of(sums, snapshot.keys, depth)
 
     def path_sums(self, starts: Matrix) -> Matrix:
@@ -61,7 +98,7 @@ class MatrixScorer(Source):
         ]
 
     def smoothing_steps(self, pivots: Words, keys: Sequence[str]) -> Iterable[Step]:
-        return self._steps_into(self.snapshot.tagged_shares, pivots, keys)
+        return self._steps_into(self.snapshot.tagged_steps, pivots, keys)
 
     @cached_property
     def _steps_to_tags(self) -> Matrix:

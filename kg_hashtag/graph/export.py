@@ -1,14 +1,14 @@
-"""Filling the tables from a snapshot of the posts and from the knowledge."""
+"""A snapshot of the posts and the knowledge about it, as tables for either engine."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from kg_hashtag.graph.counting import Matrix, rows_of
+from kg_hashtag.graph.engine import Edges, Nodes, Tables
 from kg_hashtag.graph.snapshot import Snapshot, TermFacts
-from kg_hashtag.graph.tables import Edges, Nodes, Tables
 from kg_hashtag.knowledge.projection import project
 from kg_hashtag.numeric.arrays import Rows, offsets_of
+from kg_hashtag.numeric.matrices import Matrix, rows_of
 from kg_hashtag.store.database import Store
 
 CONCEPT_RELATIONS = ("IS_A", "PART_OF", "SYNONYM")
@@ -39,18 +39,17 @@ def tables_of(snapshot: Snapshot, displays: Sequence[str], store: Store) -> Tabl
 
 
 def _weighted_edges(snapshot: Snapshot) -> Iterator[Edges]:
-    def edges(kind: str, source: str, target: str, counts: Matrix, weights: Matrix) -> Edges:
-        properties = {"count": counts.data, "weight": weights.data}
-        return Edges(kind, source, target, rows_of(counts), properties)
+    def edges(kind: str, source: str, target: str, posts: Matrix, steps: Matrix) -> Edges:
+        properties = {"count": posts.data, "weight": steps.data}
+        return Edges(kind, source, target, rows_of(posts), properties)
 
-    parts = {"Term": slice(len(snapshot.terms)), "Hashtag": slice(len(snapshot.terms), None)}
+    parts = {"Term": snapshot.term_nodes, "Hashtag": snapshot.tag_nodes}
     for source, rows in parts.items():
-        yield edges(
-            "TAGGED", source, "Hashtag", snapshot.tagged[rows], snapshot.tagged_shares[rows]
-        )
+        posts, steps = snapshot.tagged.posts[rows], snapshot.tagged_steps[rows]
+        yield edges("TAGGED", source, "Hashtag", posts, steps)
         for target, columns in parts.items():
-            counts, weights = snapshot.counts[rows, columns], snapshot.steps[rows, columns]
-            yield edges("CO_OCCURS", source, target, counts, weights)
+            posts, steps = snapshot.co_occurs.posts[rows, columns], snapshot.steps[rows, columns]
+            yield edges("CO_OCCURS", source, target, posts, steps)
 
 
 def _plain_edges(

@@ -1,21 +1,24 @@
-"""What the method asks of a graph, be it a database or matrices."""
+"""Pivots, and the routes that lead from them to a hashtag, whichever scorer holds the graph."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from heapq import nlargest
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
 from kg_hashtag.graph.shape import limit_of
 from kg_hashtag.graph.snapshot import TermFacts
-from kg_hashtag.methods.base import Scores
+from kg_hashtag.methods.base import Drafts, Method, Scores
 from kg_hashtag.methods.paths.settings import Scoring
 
 DECIMALS = 12
 """Scores are rounded, so that equal ones tie whichever engine added them up."""
 MOST_OPEN_ROUTES = 20_000
 """Bounds the search for reasons in an unpruned graph; the default caps stay far below it."""
+ROUTES_SHOWN = 3
 
 Words = Sequence[str]
 
@@ -36,7 +39,7 @@ class Route(NamedTuple):
     from_history: bool = False
 
 
-class Source(ABC):
+class Scorer(ABC):
     def __init__(self, scoring: Scoring) -> None:
         self.scoring = scoring
 
@@ -103,3 +106,32 @@ class Source(ABC):
     @abstractmethod
     def smoothing_steps(self, pivots: Words, keys: Sequence[str]) -> Iterable[Step]:
         """The TAGGED edges from these terms to these hashtags."""
+
+
+def describe_routes(
+    method: Method,
+    draft: Drafts,
+    routes: Sequence[Route],
+    keys: Sequence[str],
+    is_blocked: Callable[[str], bool],
+) -> list[list[str]]:
+    """For each hashtag its heaviest routes, as sentences that name no blocked hashtag."""
+    shown: dict[str, list[Route]] = {f"#{key}": [] for key in keys}
+    passed: set[str] = set()
+    for route in routes:
+        if len(shown[route.nodes[-1]]) < ROUTES_SHOWN:
+            shown[route.nodes[-1]].append(route)
+            passed.update(node[1:] for node in route.nodes if node.startswith("#"))
+    tags = sorted(passed)
+    spellings = method.spell(draft, np.zeros(len(tags), dtype=np.int64), tags)
+    names = {
+        f"#{key}": "a blocked hashtag" if is_blocked(key) else f"#{spelling}"
+        for key, spelling in zip(tags, spellings, strict=True)
+    }
+
+    def sentence(route: Route) -> str:
+        path = " → ".join(names.get(node, f"“{node}”") for node in route.nodes)
+        when = " over all history" if route.from_history else ""
+        return f"The path {path}{when} adds {route.weight:.3g}."
+
+    return [list(map(sentence, shown[f"#{key}"])) for key in keys]
