@@ -1,6 +1,7 @@
 """The built-in WordNet: against nltk, against people's judgements, and in use."""
 
 import random
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 
 from benchmarks import knowledge as gold
-from kg_hashtag.knowledge.importers.wordnet import iri_of, opened
+from kg_hashtag.errors import InputError
 from kg_hashtag.knowledge.measures import best_in_taxonomy, closeness
 from kg_hashtag.knowledge.reading import read_tokens
 from kg_hashtag.knowledge.sources import built_in, knowledge_of
@@ -83,25 +84,49 @@ def test_the_quick_best_match_equals_the_best_of_all_pairs():
     np.testing.assert_allclose(best_in_taxonomy(ancestry, left, right), expected, atol=1e-5)
 
 
-def test_wu_palmer_and_lin_agree_with_nltk(wordnet_folder):
+@pytest.fixture
+def nltk_wordnet(wordnet_folder, tmp_path, monkeypatch):
+    import nltk
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    # nltk reads only from its data path, and refuses the hard links that conda installs.
+    for file in wordnet_folder.iterdir():
+        shutil.copyfile(file, tmp_path / file.name)
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    monkeypatch.setattr(WordNetCorpusReader, "map_wn", lambda *_: None)
+    with pytest.warns(UserWarning, match="multilingual"):
+        return WordNetCorpusReader(str(tmp_path), None)
+
+
+def iri_of(synset):
+    return f"http://wordnet-rdf.princeton.edu/wn30/{synset.offset():08}-{synset.pos()}"
+
+
+def test_wu_palmer_and_lin_agree_with_nltk(nltk_wordnet):
     knowledge = built_in()
     table = knowledge.table
     uses = np.bincount(table.senses.concepts, table.senses.uses) + 1
-    with opened(wordnet_folder) as wordnet:
-        nouns, counts = list(wordnet.all_synsets("n")), defaultdict(float)
-        for noun in nouns:
-            for above in {above for path in noun.hypernym_paths() for above in path}:
-                counts[above.offset()] += uses[table.iri_numbers[iri_of(noun)]]
-        counts[0] = counts[wordnet.synset("entity.n.01").offset()]
-        single = [noun for noun in nouns if len(noun.hypernym_paths()) == 1]
-        # Neighbours in the file are mostly close relatives, and random ones distant.
-        chosen = random.Random(0).sample(single, 30) + single[5_000:5_020]
-        wu_palmer = [[a.wup_similarity(b) for a in chosen] for b in chosen]
-        lin = [[a.lin_similarity(b, {"n": counts}) for a in chosen] for b in chosen]
+    nouns, counts = list(nltk_wordnet.all_synsets("n")), defaultdict(float)
+    for noun in nouns:
+        for above in {above for path in noun.hypernym_paths() for above in path}:
+            counts[above.offset()] += uses[table.iri_numbers[iri_of(noun)]]
+    counts[0] = counts[nltk_wordnet.synset("entity.n.01").offset()]
+    single = [noun for noun in nouns if len(noun.hypernym_paths()) == 1]
+    # Neighbours in the file are mostly close relatives, and random ones distant.
+    chosen = random.Random(0).sample(single, 30) + single[5_000:5_020]
+    wu_palmer = [[a.wup_similarity(b) for a in chosen] for b in chosen]
+    lin = [[a.lin_similarity(b, {"n": counts}) for a in chosen] for b in chosen]
     concepts = np.array([table.iri_numbers[iri_of(noun)] for noun in chosen], np.int32)
     ours = closeness(knowledge.taxonomy.ancestry, concepts, concepts)
     np.testing.assert_allclose(ours.wu_palmer, wu_palmer, atol=1e-5)
     np.testing.assert_allclose(ours.lin, lin, atol=1e-5)
+
+
+def test_a_cut_off_wordnet_is_refused(recommender, wordnet_folder, tmp_path):
+    copy = shutil.copytree(wordnet_folder, tmp_path / "wordnet")
+    (copy / "data.noun").write_bytes((copy / "data.noun").read_bytes()[:100_000])
+    with pytest.raises(InputError, match="is damaged"):
+        recommender.load_ontology(copy)
 
 
 def test_the_built_in_table_is_what_the_importer_makes(recommender, wordnet_folder):

@@ -1,1 +1,1 @@
-"""Files of knowledge become tables here. Only this package needs nltk, rdflib and owlready2."""
+"""Files of knowledge become tables here. Only this package needs rdflib and owlready2."""

@@ -10,6 +10,7 @@ from kg_hashtag.knowledge.importers.files import Source, opened
 from kg_hashtag.knowledge.importers.iris import local_name
 from kg_hashtag.knowledge.importers.ontology import Collector
 from kg_hashtag.knowledge.importers.statements import statements_in
+from kg_hashtag.knowledge.importers.wordnet import parse_wordnet
 from kg_hashtag.knowledge.parsed import report_on
 from kg_hashtag.knowledge.sources import WORDNET, Knowledge
 from kg_hashtag.records.knowledge import Ontology
@@ -20,9 +21,6 @@ EXAMPLES = 10
 def import_file(path: Path, name: str, known: Knowledge) -> tuple[Ontology, bytes]:
     """`known` is what the file is aligned to and read with."""
     if path.is_dir():
-        # nltk alone takes over a second to import.
-        from kg_hashtag.knowledge.importers.wordnet import parse_wordnet
-
         content = parse_wordnet(path).packed()
         return report_on(content, WORDNET, "wordnet", str(path)), content
     with opened(path) as source:

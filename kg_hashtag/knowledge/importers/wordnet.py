@@ -1,17 +1,14 @@
-"""WordNet's database files, read through nltk."""
+"""WordNet's database files, in the format of wndb(5).
 
-import shutil
-import warnings
+With nltk's reader an import took twice as long, and needed a copy of the files on its data path.
+The tests use that reader as an oracle.
+"""
+
+import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
-
-import nltk
-from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
+from typing import NamedTuple
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept, Sense
@@ -33,92 +30,95 @@ NOUN_PREFERENCE = 3
 """Posts are tagged for the things they name, so a noun sense counts this many times its uses."""
 _KINDS = {"n": NOUN, "v": VERB, "a": ADJECTIVE, "s": ADJECTIVE, "r": ADVERB}
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
-_FILES = ["lexnames", "cntlist.rev", "index.sense"] + [
-    name for part in _PARTS_OF_SPEECH for name in (f"index.{part}", f"data.{part}", f"{part}.exc")
-]
+_POINTERS = {"@": IS_A, "@i": IS_A, "#p": PART_OF, "&": SIMILAR, "^": SIMILAR}
+_EXAMPLE = re.compile(r'"([^"]*)"')
+
+Address = tuple[int, str]
+"""A synset's kind, and its offset in the file of that kind."""
 
 
-class _Reader(WordNetCorpusReader):  # type: ignore[misc]
-    def map_wn(self, version: str = "wordnet") -> None:
-        """nltk would look for a second WordNet here, to map other languages onto this one."""
+class _Synset(NamedTuple):
+    offset: str
+    part_of_speech: str
+    words: list[str]
+    pointers: list[tuple[str, Address]]
+    gloss: str
 
-
-@contextmanager
-def opened(folder: Path) -> Iterator[Any]:
-    """nltk's reader for a folder of database files."""
-    if missing := [name for name in _FILES if not (folder / name).is_file()]:
-        raise InputError(
-            f"{folder} is not a WordNet folder: it has no {missing[0]}."
-            " Give nltk's corpora/wordnet, unzipped."
-        )
-    # nltk reads only from its data path, and refuses the hard links that conda installs.
-    with TemporaryDirectory() as copy, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for name in _FILES:
-            shutil.copyfile(folder / name, Path(copy, name))
-        nltk.data.path.append(copy)
-        try:
-            yield _Reader(copy, None)
-        finally:
-            nltk.data.path.remove(copy)
-
-
-def iri_of(synset: Any, version: str = "3.0") -> str:
-    name = f"{synset.offset():08}-{synset.pos()}"
-    return f"http://wordnet-rdf.princeton.edu/wn{version.replace('.', '')}/{name}"
+    @property
+    def address(self) -> Address:
+        return _KINDS[self.part_of_speech], self.offset
 
 
 def parse_wordnet(folder: Path) -> Parsed:
-    with opened(folder) as reader:
-        try:
-            return _parse(reader, folder)
-        except (WordNetError, ValueError, LookupError, AttributeError, StopIteration) as error:
-            raise InputError(f"The WordNet in {folder} is damaged: {error!r}.") from error
+    try:
+        return _parse(folder)
+    except FileNotFoundError as error:
+        raise InputError(
+            f"{folder} is not a WordNet folder: it has no {Path(error.filename).name}."
+            " Give nltk's corpora/wordnet, unzipped."
+        ) from error
+    except (OSError, ValueError, LookupError) as error:
+        raise InputError(f"The WordNet in {folder} is damaged: {error!r}.") from error
 
 
-def _parse(reader: Any, folder: Path) -> Parsed:
-    synsets = [synset for part in "nvar" for synset in reader.all_synsets(part)]
-    numbers = {synset.name(): number for number, synset in enumerate(synsets)}
-    senses, version = _senses(folder, synsets), reader.get_version()
-    glosses = tokenise([" ".join([s.definition(), *s.examples()]) for s in synsets]).words()
+def _parse(folder: Path) -> Parsed:
+    lines = [line for part in _PARTS_OF_SPEECH for line in _lines(folder / f"data.{part}")]
+    notice = "".join(line for line in lines if line.startswith(" "))
+    version = re.findall(r"Word[nN]et ([\d.+]+) Copyright", notice)[0].replace(".", "")
+    synsets = [_synset(line) for line in lines if not line.startswith(" ")]
+    numbers = {synset.address: number for number, synset in enumerate(synsets)}
+    senses, glosses = _senses(folder, synsets), tokenise([s.gloss for s in synsets]).words()
     concepts, links = [], []
-    for number, synset in enumerate(synsets):
-        label = synset.lemma_names()[0].replace("_", " ")
-        kind = NAME if synset.instance_hypernyms() else _KINDS[synset.pos()]
-        concepts.append(
-            ParsedConcept(iri_of(synset, version), label, kind, senses[number], glosses[number])
-        )
-        for relation, targets in (
-            (IS_A, synset.hypernyms() + synset.instance_hypernyms()),
-            (PART_OF, synset.part_holonyms()),
-            (SIMILAR, synset.similar_tos() + synset.also_sees()),
-        ):
-            links += [(number, relation, numbers[target.name()]) for target in targets]
+    for number, (offset, part_of_speech, words, pointers, _) in enumerate(synsets):
+        iri = f"http://wordnet-rdf.princeton.edu/wn{version}/{offset}-{part_of_speech}"
+        kind = NAME if "@i" in dict(pointers) else _KINDS[part_of_speech]
+        label = words[0].replace("_", " ")
+        concepts.append(ParsedConcept(iri, label, kind, senses[number], glosses[number]))
+        links += [(number, _POINTERS[symbol], numbers[target]) for symbol, target in pointers]
     irregular = [
         (form, base)
         for part in _PARTS_OF_SPEECH
-        for line in (folder / f"{part}.exc").read_text(encoding="utf-8").splitlines()
-        for form, *bases in [line.split()]
+        for form, *bases in map(str.split, _lines(folder / f"{part}.exc"))
         for base in bases
         if form.isalpha() and base.isalpha() and form != base
     ]
     return Parsed(concepts, links, irregular)
 
 
-def _senses(folder: Path, synsets: list[Any]) -> list[list[Sense]]:
+def _lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").splitlines()
+
+
+def _synset(line: str) -> _Synset:
+    columns, _, gloss = line.partition("|")
+    offset, _, part_of_speech, word_count, *rest = columns.split()
+    end = 2 * int(word_count, 16)
+    # An adjective may carry its place in a sentence: `galore(ip)`.
+    words = [word.partition("(")[0] for word in rest[:end:2]]
+    fields = (rest[end + 1 + 4 * at :][:4] for at in range(int(rest[end])))
+    pointers = [
+        (symbol, (_KINDS[target_part], target))
+        for symbol, target, target_part, between_words in fields
+        if symbol in _POINTERS and between_words == "0000"
+    ]
+    gloss = " ".join([_EXAMPLE.sub("", gloss), *_EXAMPLE.findall(gloss)])
+    return _Synset(offset, part_of_speech, words, pointers, gloss)
+
+
+def _senses(folder: Path, synsets: list[_Synset]) -> list[list[Sense]]:
     """Rank each word's senses across parts of speech, keeping WordNet's order within each."""
     listed = {}
-    for line in (folder / "index.sense").read_text(encoding="utf-8").splitlines():
+    for line in _lines(folder / "index.sense"):
         key, offset, number, tagged = line.split()
         spelling, _, code = key.partition("%")
-        listed[spelling, _KINDS["nvars"[int(code[0]) - 1]], int(offset)] = int(number), int(tagged)
-    written = [(at, lemma) for at, synset in enumerate(synsets) for lemma in synset.lemmas()]
-    forms = lemmas_of([lemma.name() for _, lemma in written])
+        listed[spelling, _KINDS["nvars"[int(code[0]) - 1]], offset] = int(number), int(tagged)
+    written = [(at, word) for at, synset in enumerate(synsets) for word in synset.words]
+    forms = lemmas_of([word for _, word in written])
 
     groups = defaultdict(list)
-    for form, (at, lemma) in zip(forms, written, strict=True):
-        spelling, kind = lemma.name().lower(), _KINDS[synsets[at].pos()]
-        position, count = listed[spelling, kind, synsets[at].offset()]
+    for form, (at, word) in zip(forms, written, strict=True):
+        spelling, (kind, offset) = word.lower(), synsets[at].address
+        position, count = listed[spelling, kind, offset]
         groups[form, spelling != form, spelling, kind].append((position, count, at))
     choices = defaultdict(list)
     for (form, respelled, _, kind), group in groups.items():
