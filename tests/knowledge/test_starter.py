@@ -188,6 +188,12 @@ def test_it_stays_removed_until_it_is_loaded_again(cli):
         assert knowledge_of(reopened.corpus.store) is built_in()
 
 
+def test_a_hashtag_means_first_what_it_is_customary_for(recommender, write):
+    recommender.load_ontology(write("mine.ttl", PREFIXES + 'my:pug kg:hashtags "#Gazebo" .'))
+    labels = [one.label for one in recommender.word("#gazebo").concepts]
+    assert "pug" in labels and labels[-1] == "gazebo"
+
+
 def test_an_evaluation_goes_without_a_removed_starter(recommender):
     recommender.remove_ontology("starter")
     with temporary_corpus([], imports_in(recommender.corpus.folder)) as (corpus, _):
