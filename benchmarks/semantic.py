@@ -27,8 +27,8 @@ from kg_hashtag import Post, Recommender
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.methods.semantic.builder import Stopwatch
+from kg_hashtag.methods.semantic.cache import Networks
 from kg_hashtag.methods.semantic.settings import Stages
-from kg_hashtag.methods.semantic.snapshots import Snapshots, Workshop
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints
 from kg_hashtag.records.evaluation import Plan, Result
 from kg_hashtag.records.settings import Values
@@ -99,10 +99,10 @@ def speed(file: Path, settings: Values) -> list[str]:
 
 def _seconds_a_network(recommender: Recommender) -> float:
     size = len(recommender.corpus.index)
-    snapshot = recommender.corpus.part(Snapshots).at(size)
+    cache = recommender.corpus.part(Networks).cache(size, Stages())
     posts = np.random.default_rng(0).permutation(size)[:TIMED_NETWORKS]
     started = time.process_time()
-    for network in Workshop(snapshot, Stages()).build(snapshot.posts.reading(posts), Stopwatch()):
+    for network in cache.build(cache.lemmas.reading(posts), Stopwatch()):
         _ = network.packed
     return (time.process_time() - started) / len(posts)
 

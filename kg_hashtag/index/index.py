@@ -20,7 +20,7 @@ from kg_hashtag.store.posts import TaggedPosts
 from kg_hashtag.store.versions import author_key
 from kg_hashtag.text.folding import bare_letters, fold
 from kg_hashtag.text.hashtags import parts_of, shows_words
-from kg_hashtag.text.scanner import WORD
+from kg_hashtag.text.scanner import HASHTAG, HOST, WORD
 from kg_hashtag.text.tokens import Tokens, tokenise
 
 NOBODY = -1
@@ -138,7 +138,9 @@ class Index:
 
         terms = terms_of(tokens)
         posts_with_term = self.term_posts.extend(terms.keys, numbers.repeat(np.diff(terms.offsets)))
-        self.post_norm.extend(norms(terms, posts_with_term, len(self)))
+        # A draft rarely has its hashtags and links yet, so they add nothing to a post's length.
+        posts_with_term[(terms.kinds == HASHTAG) | (terms.kinds == HOST)] = 0
+        self.post_norm.extend(norms(terms.offsets, posts_with_term, len(self)))
 
     def _extend_tags(self, lines: Sequence[str], numbers: Ints, authors: Ints) -> None:
         spellings = self._add_spellings("\n".join(lines).split("\n"))

@@ -50,6 +50,10 @@ class Postings:
         start, end = _span_before(self.lists, key, limit)
         return self.arena.values[start:end]
 
+    def spans(self, keys: Ints, limit: int) -> tuple[Ints, Ints]:
+        """Where in the arena each key's values below `limit` start, and where they end."""
+        return _spans(self.lists, keys, limit)
+
     def extend(self, keys: Ints, values: Ints) -> Ints:
         """Append each value to its key's list, and return the lists' lengths at that point.
 
@@ -99,6 +103,14 @@ def span_before(lists: Lists, key: Key, limit: int) -> tuple[int, int]:
 def _span_before(lists: Lists, key: Key, limit: int) -> tuple[int, int]:
     """The way in from Python."""
     return span_before(lists, key, limit)
+
+
+@compiled
+def _spans(lists: Lists, keys: Ints, limit: int) -> tuple[Ints, Ints]:
+    starts, ends = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    for at, key in enumerate(keys):
+        starts[at], ends[at] = span_before(lists, np.int64(key), limit)
+    return starts, ends
 
 
 @inlined

@@ -1,6 +1,6 @@
 """The terms by which posts and drafts are matched, each as a 64-bit key."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,23 +30,22 @@ def terms_of(tokens: Tokens) -> Terms:
 
 
 @compiled_in_place
-def rarity(posts_with_term: int, posts: int) -> float:
+def rarity(posts_with_term: Any, posts: int) -> Any:
     """Inverse document frequency, which stays above zero even for a term in every post."""
     return np.log(np.float32((posts + 1.5) / (posts_with_term + 0.5)))
 
 
 @compiled
-def norms(terms: Terms, posts_with_term: Ints, first_post: int) -> Floats:
+def norms(offsets: Ints, posts_with_term: Ints, first_post: int) -> Floats:
     """The length of each post's vector, by each term's rarity when the post came.
 
-    So later posts never change it. A repeated term has no count, and hashtags and links are left
-    out because a draft rarely has them yet.
+    So later posts never change it. A term with no count, such as a repeated one, is left out.
     """
-    lengths = np.empty(len(terms.offsets) - 1, np.float32)
+    lengths = np.empty(len(offsets) - 1, np.float32)
     for post in range(len(lengths)):
         squares = 1.0
-        for at in range(terms.offsets[post], terms.offsets[post + 1]):
-            if posts_with_term[at] and terms.kinds[at] not in (HASHTAG, HOST):
+        for at in range(offsets[post], offsets[post + 1]):
+            if posts_with_term[at]:
                 squares += rarity(posts_with_term[at], first_post + post) ** 2
         lengths[post] = np.sqrt(squares)
     return lengths

@@ -1,4 +1,8 @@
-"""Learning word vectors from running text, in bounded memory."""
+"""Learning word vectors from running text, in bounded memory.
+
+First order: the words within WINDOW of a word, by pointwise mutual information (PMI).
+Second order: the words whose rows of positive PMI have the highest cosine with its own.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from kg_hashtag.knowledge.vectors import Vectors, WordVectors
-from kg_hashtag.numeric.arrays import Floats, Ints, Rows
-from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.numeric.arrays import Floats, Rows
+from kg_hashtag.numeric.top_k import top_k_by_row
 
 WINDOW = 3
 FEWEST_MEETINGS = 2
@@ -68,10 +72,12 @@ class Cooccurrences:
         counts = counts[kept][:, kept]
 
         rows, total, totals = Rows(counts.indptr, counts.indices), totals.sum(), totals[kept]
-        surprise = np.log(counts.data * total / (totals[rows.owners()] * totals[rows.values]))
-        # Surprise alone would put chance meetings of rare words first.
-        strength = surprise * np.log1p(counts.data)
-        first, contexts = (_best(rows, strength, most) for most in (FIRST_ORDER_WORDS, CONTEXTS))
+        pmi = np.log(counts.data * total / (totals[rows.owners()] * totals[rows.values]))
+        # PMI alone would put chance meetings of rare words first.
+        strength = pmi * np.log1p(counts.data)
+        first, contexts = (
+            top_k_by_row(rows, strength, most) for most in (FIRST_ORDER_WORDS, CONTEXTS)
+        )
         return WordVectors(
             [names[word] for word in kept.tolist()],
             (
@@ -79,15 +85,15 @@ class Cooccurrences:
                     Rows(first.offsets, rows.values[first.values]), counts.data[first.values]
                 ),
                 _second_order(
-                    Rows(contexts.offsets, rows.values[contexts.values]), surprise[contexts.values]
+                    Rows(contexts.offsets, rows.values[contexts.values]), pmi[contexts.values]
                 ),
             ),
         )
 
 
-def _second_order(contexts: Rows, surprise: Floats) -> Vectors:
+def _second_order(contexts: Rows, pmi: Floats) -> Vectors:
     size, owners = len(contexts.offsets) - 1, contexts.owners()
-    weights = surprise / np.sqrt(np.bincount(owners, surprise**2))[owners]
+    weights = pmi / np.sqrt(np.bincount(owners, pmi**2))[owners]
     unit = sparse.csr_array((weights, contexts.values, contexts.offsets), (size, size))
     columns = sparse.csr_array(unit.T)
     lengths, neighbours, cosines = [np.zeros(1, np.int64)], [contexts.values[:0]], [weights[:0]]
@@ -95,37 +101,9 @@ def _second_order(contexts: Rows, surprise: Floats) -> Vectors:
         block = unit[start : start + ROWS_AT_ONCE] @ columns
         rows = Rows(block.indptr, block.indices)
         block.data[(block.data < LEAST_COSINE) | (rows.owners() + start == rows.values)] = 0
-        best = _best(rows, block.data, SECOND_ORDER_WORDS)
+        best = top_k_by_row(rows, block.data, SECOND_ORDER_WORDS)
         lengths.append(np.diff(best.offsets))
         neighbours.append(rows.values[best.values])
         cosines.append(block.data[best.values])
     rows = Rows(np.concatenate(lengths).cumsum(), np.concatenate(neighbours))
     return Vectors.of(rows, (np.concatenate(cosines) * COSINE_SCALE).astype(np.int32))
-
-
-def _best(rows: Rows, scores: Floats, most: int) -> Rows:
-    """For each row, the positions of its highest positive scores. The lower value wins a tie."""
-    offsets, values = rows.offsets.astype(np.int64), rows.values.astype(np.int32, copy=False)
-    return Rows(*_select(offsets, values, scores, most))
-
-
-@compiled
-def _select(bounds: Ints, values: Ints, scores: Floats, most: int) -> tuple[Ints, Ints]:
-    offsets = np.zeros_like(bounds)
-    chosen = np.empty(min(len(values), most * len(bounds)) + 1, np.int64)
-    for row in range(len(bounds) - 1):
-        start = end = offsets[row]
-        for at in range(bounds[row], bounds[row + 1]):
-            if scores[at] <= 0:
-                continue
-            place = end
-            while place > start:
-                rival = chosen[place - 1]
-                if (scores[rival], -values[rival]) > (scores[at], -values[at]):
-                    break
-                chosen[place] = rival
-                place -= 1
-            chosen[place] = at
-            end = min(end + 1, start + most)
-        offsets[row + 1] = end
-    return offsets, chosen[: offsets[-1]]

@@ -5,7 +5,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from kg_hashtag.knowledge.archive import grouped
 from kg_hashtag.knowledge.table import (
     ADJECTIVE,
     FOREIGN_RANK,
@@ -19,8 +18,9 @@ from kg_hashtag.knowledge.table import (
     VERB,
     Table,
 )
-from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, keys_of, numbering
-from kg_hashtag.numeric.arrays import Ints, Rows
+from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, keys_of
+from kg_hashtag.numeric.arrays import Ints, Rows, grouped
+from kg_hashtag.numeric.hashing import numbering
 
 REMEMBERED = 200_000
 INFLECTION_ODDS = 5

@@ -10,10 +10,9 @@ import numpy as np
 
 from kg_hashtag.knowledge.table import NO_CONCEPT
 from kg_hashtag.knowledge.taxonomy import Ancestry
-from kg_hashtag.knowledge.words import numbering
 from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.numeric.compiling import compiled
-from kg_hashtag.numeric.hashing import EMPTY, slot_of
+from kg_hashtag.numeric.hashing import EMPTY, numbering, slot_of
 
 
 class Closeness(NamedTuple):
@@ -29,6 +28,20 @@ class Closeness(NamedTuple):
     """1 / (1 + the fewest steps through a shared ancestor)."""
 
 
+class Descendants(NamedTuple):
+    """Some concepts, listed under each of their ancestors."""
+
+    slots: Ints
+    ancestors: Ints
+    """With `slots`, a hash table that numbers the ancestors."""
+    offsets: Ints
+    """Ancestor `i` has the entries from `offsets[i]` to `offsets[i + 1]` of the next two."""
+    positions: Ints
+    """Of a descendant among the concepts."""
+    steps: Ints
+    """From that descendant up to the ancestor."""
+
+
 def closeness(ancestry: Ancestry, left: Ints, right: Ints) -> Closeness:
     return Closeness(*_closeness(ancestry, left, right))
 
@@ -36,31 +49,32 @@ def closeness(ancestry: Ancestry, left: Ints, right: Ints) -> Closeness:
 @compiled
 def _closeness(ancestry: Ancestry, left: Ints, right: Ints) -> Floats:
     (offsets, ancestors), steps, depths, information = ancestry
-    slots, keys, heads, links = _descendants(ancestry, left)
+    below = _descendants(ancestry, left)
     found = np.zeros((4, len(right), len(left)), np.float32)
+    most_shared, lin, wu_palmer, path = found[0], found[1], found[2], found[3]
     deepest = np.zeros(len(left))
     for row, concept in enumerate(right):
         if concept == NO_CONCEPT:
             continue
         deepest[:] = 0
         for at in range(offsets[concept], offsets[concept + 1]):
-            place = slots[slot_of(slots, keys, int(ancestors[at]))]
-            link = EMPTY if place == EMPTY else heads[place]
+            ancestor = below.slots[slot_of(below.slots, below.ancestors, int(ancestors[at]))]
+            if ancestor == EMPTY:
+                continue
             shared, depth = information[ancestors[at]], 2.0 * depths[ancestors[at]]
-            while link != EMPTY:
-                column, length = links[link, 0], links[link, 1] + steps[at]
-                both = information[concept] + information[left[column]]
-                lin = 1.0 if length == 0 else min(1.0, 2 * shared / both) if both else 0.0
-                found[0, row, column] = max(found[0, row, column], shared)
-                found[1, row, column] = max(found[1, row, column], lin)
+            for entry in range(below.offsets[ancestor], below.offsets[ancestor + 1]):
+                column, length = below.positions[entry], below.steps[entry] + steps[at]
+                pair, both = (row, column), information[concept] + information[left[column]]
+                share = 1.0 if length == 0 else min(1.0, 2 * shared / both) if both else 0.0
+                most_shared[pair] = max(most_shared[pair], shared)
+                lin[pair] = max(lin[pair], share)
+                path[pair] = max(path[pair], 1 / (1 + length))
                 if length == 0:
-                    deepest[column], found[2, row, column] = np.inf, 1
+                    deepest[column], wu_palmer[pair] = np.inf, 1
                 elif depth > deepest[column]:
-                    deepest[column], found[2, row, column] = depth, depth / (length + depth)
+                    deepest[column], wu_palmer[pair] = depth, depth / (length + depth)
                 elif depth == deepest[column]:
-                    found[2, row, column] = max(found[2, row, column], depth / (length + depth))
-                found[3, row, column] = max(found[3, row, column], 1 / (1 + length))
-                link = links[link, 2]
+                    wu_palmer[pair] = max(wu_palmer[pair], depth / (length + depth))
     return found
 
 
@@ -72,56 +86,50 @@ def best_in_taxonomy(ancestry: Ancestry, left: Ints, right: Ints) -> tuple[Float
     The structural one is c / (λ IC(a) + (1 - λ) IC(b)), with λ the lesser depth's share of both.
     """
     (offsets, ancestors), _, depths, information = ancestry
-    slots, keys, heads, links = _descendants(ancestry, left)
-    least = np.ones(len(heads), np.float32)
-    for link in range(len(links)):
-        least[links[link, 3]] = min(least[links[link, 3]], information[left[links[link, 0]]])
+    below = _descendants(ancestry, left)
+    least_below = np.ones(len(below.ancestors), np.float32)
+    for ancestor in range(len(least_below)):
+        for entry in range(below.offsets[ancestor], below.offsets[ancestor + 1]):
+            other = left[below.positions[entry]]
+            least_below[ancestor] = min(least_below[ancestor], information[other])
     jiang_conrath, structural = np.zeros(len(right)), np.zeros(len(right))
     for row, concept in enumerate(right):
         if concept == NO_CONCEPT:
             continue
         own, depth = information[concept], depths[concept]
         for at in range(offsets[concept], offsets[concept + 1]):
-            place = slots[slot_of(slots, keys, int(ancestors[at]))]
-            if place == EMPTY:
+            ancestor = below.slots[slot_of(below.slots, below.ancestors, int(ancestors[at]))]
+            if ancestor == EMPTY:
                 continue
-            shared = information[ancestors[at]]
-            jiang_conrath[row] = max(jiang_conrath[row], 1 - (least[place] + own) / 2 + shared)
+            shared, least = information[ancestors[at]], least_below[ancestor]
+            jiang_conrath[row] = max(jiang_conrath[row], 1 - (least + own) / 2 + shared)
             # λ is at most a half, which rules out most ancestors once a near one has matched.
-            if 2 * shared < structural[row] * (min(least[place], own) + own):
+            if 2 * shared < structural[row] * (min(least, own) + own):
                 continue
-            link = heads[place]
-            while link != EMPTY:
-                other = left[links[link, 0]]
+            for entry in range(below.offsets[ancestor], below.offsets[ancestor + 1]):
+                other = left[below.positions[entry]]
                 share = min(depth, depths[other]) / (depth + depths[other])
                 mixed = share * information[other] + (1 - share) * own
                 score = 1.0 if other == concept else shared / mixed if mixed else 0.0
                 structural[row] = max(structural[row], min(1.0, score))
-                link = links[link, 2]
     return jiang_conrath, structural
 
 
 @compiled
-def _descendants(ancestry: Ancestry, concepts: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """A hash table of the concepts' ancestors, and for each a linked list of the concepts below.
-
-    A link holds the concept's position, its steps up, the next link and the ancestor's place.
-    """
+def _descendants(ancestry: Ancestry, concepts: Ints) -> Descendants:
     offsets, ancestors = ancestry.ancestors
-    total = 0
-    for concept in concepts:
-        if concept != NO_CONCEPT:
-            total += offsets[concept + 1] - offsets[concept]
-    links, above = np.empty((total, 4), np.int32), np.empty(total, np.int64)
-    link = 0
-    for position, concept in enumerate(concepts):
-        if concept != NO_CONCEPT:
-            for at in range(offsets[concept], offsets[concept + 1]):
-                links[link, 0], links[link, 1] = position, ancestry.steps[at]
-                above[link] = ancestors[at]
-                link += 1
-    slots, keys, places = numbering(above)
-    heads = np.full(len(keys), EMPTY, np.int32)
-    for link, place in enumerate(places):
-        links[link, 2], links[link, 3], heads[place] = heads[place], place, link
-    return slots, keys, heads, links
+    pairs = [
+        (position, at)
+        for position, concept in enumerate(concepts)
+        if concept != NO_CONCEPT
+        for at in range(offsets[concept], offsets[concept + 1])
+    ]
+    slots, distinct, numbers = numbering(np.array([np.int64(ancestors[at]) for _, at in pairs]))
+    # A counting sort of the pairs by ancestor, which fills each one's entries from the end.
+    starts = np.bincount(numbers, minlength=len(distinct) + 1).cumsum()
+    positions, steps = np.empty(len(pairs), np.int32), np.empty(len(pairs), np.int32)
+    for pair, (position, at) in enumerate(pairs):
+        ancestor = numbers[pair]
+        starts[ancestor] -= 1
+        positions[starts[ancestor]], steps[starts[ancestor]] = position, ancestry.steps[at]
+    return Descendants(slots, distinct, starts, positions, steps)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge.archive import Arrays, from_lines, from_rows, pack
+from kg_hashtag.knowledge.npz import Arrays, from_lines, from_rows, pack
 from kg_hashtag.knowledge.table import NOUN, RELATION_NAMES, Annotation, Table
 from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
 from kg_hashtag.records.knowledge import Ontology, OntologyKind

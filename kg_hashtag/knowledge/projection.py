@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg_hashtag.knowledge.archive import grouped
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.reading import read_words
 from kg_hashtag.knowledge.sources import Knowledge, knowledge_of
 from kg_hashtag.knowledge.splitting import Splitter
 from kg_hashtag.knowledge.table import RELATION_NAMES, SIMILAR, SYNONYM, Links
 from kg_hashtag.knowledge.words import OTHER_STOP_WORDS, is_content
-from kg_hashtag.numeric.arrays import Flags
+from kg_hashtag.numeric.arrays import Flags, grouped
 from kg_hashtag.store.database import Store
 from kg_hashtag.text.folding import fold
 

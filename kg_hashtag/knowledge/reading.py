@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from kg_hashtag.knowledge.lexicon import Lexicon
@@ -33,16 +32,6 @@ class Reading(NamedTuple):
 
     def texts(self) -> list[list[str]]:
         return self.rows.named(self.lemmas)
-
-    def packed(self) -> bytes:
-        offsets, values = (column.astype("<i4").tobytes() for column in self.rows)
-        return msgspec.msgpack.encode((offsets, values, self.lemmas, self.english.tobytes()))
-
-    @classmethod
-    def unpacked(cls, content: bytes) -> "Reading":
-        offsets, values, lemmas, english = msgspec.msgpack.decode(content)
-        rows = Rows(np.frombuffer(offsets, "<i4").astype(np.int64), np.frombuffer(values, "<i4"))
-        return cls(rows, lemmas, np.frombuffer(english, np.bool_))
 
 
 def read_tokens(lexicon: Lexicon, tokens: Tokens) -> Reading:

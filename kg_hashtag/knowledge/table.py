@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge.archive import Archive, grouped
-from kg_hashtag.numeric.arrays import Flags, Ints, Rows
+from kg_hashtag.knowledge.npz import Npz
+from kg_hashtag.numeric.arrays import Flags, Ints, Rows, grouped
 
 NO_CONCEPT = -1
 NOUN, VERB, ADJECTIVE, ADVERB, NAME = range(5)
@@ -48,7 +48,7 @@ class Links(NamedTuple):
 class _Part(NamedTuple):
     """One ontology, and the numbers that its concepts and words have in the table."""
 
-    archive: Archive
+    archive: Npz
     origin: int
     concepts: Ints
     words: Ints
@@ -80,16 +80,16 @@ class Table:
     def __init__(
         self, wordnet: bytes, imports: Sequence[bytes] = (), starter: bytes | None = None
     ) -> None:
-        first = Archive(wordnet)
+        first = Npz(wordnet)
         self.size = self.synsets = len(first.numbers("kinds"))
         """Concepts numbered below `synsets` are WordNet's."""
         self.word_numbers: dict[str, int] = {}
         words = _extend(self.word_numbers, first.lines("words"))
         self._parts = [_Part(first, FROM_WORDNET, np.arange(self.size, dtype=np.int32), words)]
         for content in imports:
-            self._append(Archive(content), FROM_IMPORT)
+            self._append(Npz(content), FROM_IMPORT)
         if starter:
-            self._append(Archive(starter), FROM_STARTER)
+            self._append(Npz(starter), FROM_STARTER)
         self.words = list(self.word_numbers)
 
     @cached_property
@@ -175,7 +175,7 @@ class Table:
     def declared(self, name: Literal["part_properties", "whole_properties"]) -> set[str]:
         return {line for part in self._parts for line in part.archive.lines(name)}
 
-    def _append(self, archive: Archive, origin: int) -> None:
+    def _append(self, archive: Npz, origin: int) -> None:
         concepts = _extend(self.iri_numbers, archive.lines("iris"))
         words = _extend(self.word_numbers, archive.lines("words"))
         self._parts.append(_Part(archive, origin, concepts, words))

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge.archive import grouped
 from kg_hashtag.knowledge.lexicon import REMEMBERED
 from kg_hashtag.knowledge.table import FROM_IMPORT, FROM_STARTER, IS_A, NAME, NOUN, Links, Table
-from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows, grouped
 from kg_hashtag.numeric.compiling import compiled
 
 MOST_ANCESTORS = 64

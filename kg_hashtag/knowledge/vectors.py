@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge.archive import Archive, from_lines, from_rows, pack
-from kg_hashtag.knowledge.words import keys_of, numbering, positions
+from kg_hashtag.disk.arrays import Contents
+from kg_hashtag.knowledge.npz import Npz, from_lines, from_rows, pack
+from kg_hashtag.knowledge.words import keys_of
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.hashing import numbering, positions
 
 FIRST, SECOND = 0, 1
 """The two orders of vector."""
@@ -45,18 +47,34 @@ class WordVectors:
 
     @classmethod
     def unpacked(cls, content: bytes) -> "WordVectors":
-        archive = Archive(content)
+        file = Npz(content)
         first, second = (
-            Vectors.of(archive.rows(name), archive.numbers(f"{name}_counts"))
+            Vectors.of(file.rows(name), file.numbers(f"{name}_counts"))
             for name in ("first", "second")
         )
-        return cls(archive.lines("words"), (first, second))
+        return cls(file.lines("words"), (first, second))
 
     def packed(self) -> bytes:
         arrays = {"words": from_lines(self.words)}
         for name, order in zip(("first", "second"), self.orders, strict=True):
             arrays |= {**from_rows(name, order.rows), f"{name}_counts": order.counts}
         return pack(arrays)
+
+    @classmethod
+    def of(cls, contents: Contents) -> "WordVectors":
+        first, second = (
+            Vectors(*(contents[f"{order}.{field}"] for field in Vectors._fields))
+            for order in (FIRST, SECOND)
+        )
+        return cls(contents["words"], (first, second))
+
+    def contents(self) -> Contents:
+        """For the cache, where `packed` is for the store."""
+        return {"words": self.words} | {
+            f"{order}.{field}": values
+            for order, vectors in enumerate(self.orders)
+            for field, values in vectors._asdict().items()
+        }
 
     def rows_of(self, keys: Ints) -> Ints:
         """The row of the word with each key, or -1."""

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from importlib import resources
 
-import numpy as np
-
 from kg_hashtag.numeric.arrays import Ints, code_points
-from kg_hashtag.numeric.compiling import compiled
-from kg_hashtag.numeric.hashing import EMPTY, empty_slots, letter_keys, number_keys, slot_of
+from kg_hashtag.numeric.hashing import letter_keys
 from kg_hashtag.text.tokens import tokenise
 
 JOINER = "_"
@@ -46,20 +43,3 @@ def spaced(lemma: str) -> str:
 def keys_of(words: Sequence[str]) -> Ints:
     """Keys that are the same in every process, whatever has been loaded."""
     return letter_keys(code_points(words))
-
-
-@compiled
-def numbering(keys: Ints) -> tuple[Ints, Ints, Ints]:
-    """A hash table of the keys, the distinct keys in order of first sight, and each key's place."""
-    slots, distinct = empty_slots(len(keys)), np.empty(len(keys), np.int64)
-    numbers, count = number_keys(slots, distinct, 0, keys)
-    return slots, distinct[:count], numbers
-
-
-@compiled
-def positions(slots: Ints, distinct: Ints, wanted: Ints) -> Ints:
-    """Where each wanted key is in a `numbering`, or EMPTY."""
-    found = np.full(len(wanted), EMPTY, np.int32)
-    for at in range(len(wanted)):
-        found[at] = slots[slot_of(slots, distinct, wanted[at])]
-    return found

@@ -40,15 +40,18 @@ class Rows(NamedTuple):
         """The rows with these numbers, in this order."""
         starts = self.offsets[numbers]
         lengths = self.offsets[numbers + 1] - starts
-        offsets = np.concatenate(([0], lengths.cumsum()))
-        return Rows(
-            offsets, self.values[(starts - offsets[:-1]).repeat(lengths) + np.arange(offsets[-1])]
-        )
+        return Rows(np.concatenate(([0], lengths.cumsum())), self.values[ranges(starts, lengths)])
 
     def named(self, names: Sequence[str]) -> list[list[str]]:
         """Each row as the names that its values number."""
         flat = [names[value] for value in self.values.tolist()]
         return [flat[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The numbers of several ranges, end to end."""
+    shifts = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    return shifts + np.arange(len(shifts))
 
 
 def offsets_of(lengths: Iterable[int]) -> Ints:
@@ -59,3 +62,9 @@ def code_points(texts: Sequence[str]) -> Rows:
     """One row of code points for each text."""
     encoded = "".join(texts).encode("utf-32-le", "surrogatepass")
     return Rows(offsets_of(map(len, texts)), np.frombuffer(encoded, dtype=np.int32))
+
+
+def grouped(owners: Ints, values: Ints, length: int) -> Rows:
+    """Row `i` holds the values whose owner is `i`, in their given order."""
+    offsets = np.concatenate(([0], np.bincount(owners, minlength=length).cumsum()))
+    return Rows(offsets, values[owners.argsort(kind="stable")].astype(np.int32))

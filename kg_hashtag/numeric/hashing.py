@@ -65,3 +65,20 @@ def number_keys(slots: Ints, keys: Ints, count: int, wanted: Ints) -> tuple[Ints
             count += 1
         numbers[at] = slots[slot]
     return numbers, count
+
+
+@compiled
+def numbering(keys: Ints) -> tuple[Ints, Ints, Ints]:
+    """A hash table of the keys, the distinct keys in order of first sight, and each key's place."""
+    slots, distinct = empty_slots(len(keys)), np.empty(len(keys), np.int64)
+    numbers, count = number_keys(slots, distinct, 0, keys)
+    return slots, distinct[:count], numbers
+
+
+@compiled
+def positions(slots: Ints, distinct: Ints, wanted: Ints) -> Ints:
+    """Where each wanted key is in a `numbering`, or EMPTY."""
+    found = np.full(len(wanted), EMPTY, np.int32)
+    for at in range(len(wanted)):
+        found[at] = slots[slot_of(slots, distinct, wanted[at])]
+    return found

@@ -42,19 +42,19 @@ class KnowledgeVerbs(OpenFolder):
     def word(self, text: str) -> Word:
         """The senses, relations and neighbours of a word, a phrase or a hashtag."""
         from kg_hashtag.knowledge.lookup import look_up
-        from kg_hashtag.methods.semantic.snapshots import Snapshots
+        from kg_hashtag.knowledge.sources import knowledge_of
+        from kg_hashtag.methods.semantic.cache import Networks
 
         with self._index() as index:
             [horizon] = checked_drafts([Post(text)], index).horizons.tolist()
-            snapshot = self.corpus.part(Snapshots).at(horizon)
-            return look_up(snapshot.knowledge, snapshot.vectors, text)
+            vectors = self.corpus.part(Networks).vectors(horizon)
+            return look_up(knowledge_of(self.corpus.store), vectors, text)
 
     def network(self, text: str, *, settings: Values | None = None) -> Network:
         """The semantic network of a text. The settings are those of the method `semantic`."""
         with self._index() as index:
             [horizon] = checked_drafts([Post(text)], index).horizons.tolist()
-            workshop, [network] = self._semantic(settings).networks([text], horizon)
-            return network.record(workshop.snapshot.knowledge)
+            return self._semantic(settings).network(text, horizon)
 
     def similar(self, first: str, second: str, *, settings: Values | None = None) -> Similarity:
         """How well the first text covers the second, layer by layer."""

@@ -15,7 +15,7 @@ from kg_hashtag import Post, Recommender
 from kg_hashtag.disk import arrays
 from kg_hashtag.disk.arrays import read_arrays, remove, write_arrays
 from kg_hashtag.errors import StoreError
-from kg_hashtag.index import corpus, saving
+from kg_hashtag.index import corpus, lemmas, saving
 
 TOPICS = {
     "jazz": "trumpet solo band concert club night",
@@ -34,6 +34,7 @@ def answers(methods=(None, "semantic")):
 def folder(monkeypatch):
     """With every kind of derived file."""
     monkeypatch.setattr(corpus, "SAVE_AFTER_POSTS", 1)
+    monkeypatch.setattr(lemmas, "SAVE_AFTER_POSTS", 1)
     chance = random.Random(0)
     with Recommender() as recommender:
         recommender.add(
@@ -76,7 +77,7 @@ def damaged(whole, chance):
     return content
 
 
-@pytest.mark.parametrize("kind", ["index"])
+@pytest.mark.parametrize("kind", ["index", "lemmas", "vectors", "networks"])
 def test_a_damaged_file_is_rebuilt_in_silence(folder, kind, caplog):
     expected, chance = answers(), random.Random(kind)
     [file] = folder.rglob(f"{kind}*.bin")

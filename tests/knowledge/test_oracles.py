@@ -15,7 +15,7 @@ from kg_hashtag.methods.semantic.concepts import (
     selected,
 )
 from kg_hashtag.methods.semantic.layers import Comparison
-from kg_hashtag.methods.semantic.network import Network, liaisons, triples_among
+from kg_hashtag.methods.semantic.network import SemanticNetwork, liaisons, triples_among
 from kg_hashtag.methods.semantic.senses import Bag, Disambiguator
 from kg_hashtag.methods.semantic.settings import Stages
 
@@ -30,11 +30,11 @@ def near(expected):
 def linked(toy, **by_word):
     weights = toy.weights(**by_word)
     weights |= liaisons(toy.knowledge, weights, 3, 0.6)
-    return Network(weights, triples_among(toy.knowledge.taxonomy, list(weights)), {})
+    return SemanticNetwork(weights, triples_among(toy.knowledge.taxonomy, list(weights)), {})
 
 
 def unlinked(toy, **by_word):
-    return Network(toy.weights(**by_word), [], {})
+    return SemanticNetwork(toy.weights(**by_word), [], {})
 
 
 def compared(toy, query, *candidates):

@@ -3,7 +3,7 @@
 import io
 import json
 import random
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import UTC, datetime, timedelta
 from xml.etree import ElementTree
 
@@ -13,8 +13,8 @@ import rdflib
 
 from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
+from kg_hashtag.index import lemmas
 from kg_hashtag.methods.prepared import Methods
-from kg_hashtag.methods.semantic import posts as posts_module
 from kg_hashtag.methods.semantic.builder import Builder
 from kg_hashtag.methods.semantic.layers import LAYERS
 from kg_hashtag.methods.semantic.settings import Stages
@@ -28,6 +28,12 @@ TOPICS = {
     "cars": "car wheel engine road garage tire",
 }
 DRAFT = "A puppy and a cat beside the car wheel"
+GOLDEN_DRAFT = "Rehearsed with my trombone, then baked bread for the band"
+GOLDEN = {
+    "semantic": {"BrassBand": 0.03675, "LiveMusic": 0.03675, "FarmersMarket": 0.02487},
+    "hybrid": {"FarmersMarket": 0.2047, "ShopLocal": 0.2047, "RealBread": 0.1943},
+    "tfidf": {"FarmersMarket": 0.1518, "ShopLocal": 0.1518, "Baking": 0.1066},
+}
 
 
 def invented(count):
@@ -103,19 +109,23 @@ def test_knowledge_alone_among_the_example_posts(recommender, example_posts):
 
 def test_posts_are_read_once_and_kept_on_disk(loaded, monkeypatch):
     expected = clean_answers(invented(45))
-    monkeypatch.setattr(posts_module, "BATCH_SIZE", 20)
+    monkeypatch.setattr(lemmas, "BATCH_SIZE", 20)
+    monkeypatch.setattr(lemmas, "SAVE_AFTER_POSTS", 20)
     assert answers(loaded) == expected
-    sizes, read = [], posts_module.read
+    sizes, read = [], lemmas.read
     monkeypatch.setattr(
-        posts_module, "read", lambda *given: sizes.append(len(given[1].offsets) - 1) or read(*given)
+        lemmas, "read", lambda *given: sizes.append(len(given[1].offsets) - 1) or read(*given)
     )
+    posts = invented(45) + invented(50)[45:]
+    loaded.add(posts[45:])
     with Recommender() as reopened:
-        assert answers(reopened) == expected
+        found = answers(reopened)
     assert sizes == [5]
+    assert found == clean_answers(posts)
     older = Post("A dog at the concert #pets", created_at=START - timedelta(days=1))
     loaded.add([older])
     with Recommender() as reopened:
-        assert answers(reopened) == clean_answers([older, *invented(45)])
+        assert answers(reopened) == clean_answers([older, *posts])
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -142,7 +152,8 @@ def test_new_older_and_forgotten_posts_give_a_clean_builds_answers(recommender):
 
 def test_networks_are_built_once_and_kept_on_disk(loaded, monkeypatch):
     assert not (loaded.corpus.folder / "cache").exists()
-    expected = answers(loaded)
+    with Recommender() as first:
+        expected = answers(first)
     built, build = [], Builder.build
     monkeypatch.setattr(Builder, "build", lambda *given: built.append(given[1]) or build(*given))
     with Recommender() as reopened:
@@ -153,12 +164,21 @@ def test_networks_are_built_once_and_kept_on_disk(loaded, monkeypatch):
         assert built[len(expected) :] == [["kazoo"], ["kazoo", "concert"]]
 
 
-def test_a_damaged_cache_is_rebuilt(loaded):
-    expected = answers(loaded)
-    [file] = (loaded.corpus.folder / "cache").glob("semantic-*")
-    file.write_bytes(b"not a database" * 100)
-    with Recommender() as reopened:
-        assert answers(reopened) == expected
+def test_the_saved_network_of_an_edited_post_is_not_used(loaded):
+    """The last post lies past the snapshot, so the other networks stay."""
+    with Recommender() as first:
+        first.suggest(invented(45)[-1].text, method="semantic")
+    posts = [*invented(45)[:-1], replace(invented(45)[-1], text="trumpet at night #late")]
+    loaded.add(posts[-1:])
+    assert answers(loaded) == clean_answers(posts)
+
+
+def test_scores_are_those_of_the_first_release(recommender, example_posts):
+    recommender.remove_ontology("starter")
+    recommender.load(example_posts)
+    for method, expected in GOLDEN.items():
+        found = recommender.suggest(GOLDEN_DRAFT, method=method, k=3)
+        assert {one.tag: one.score for one in found} == pytest.approx(expected, rel=1e-3)
 
 
 def test_a_tie_goes_to_the_hashtag_with_more_posts(recommender):

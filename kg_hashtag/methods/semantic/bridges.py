@@ -2,31 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-from kg_hashtag.knowledge.neighbours import MOST_STEPS
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import NO_CONCEPT, PART_OF, SIMILAR
 from kg_hashtag.knowledge.vectors import FIRST, SECOND, WordVectors
 from kg_hashtag.knowledge.words import spaced
-from kg_hashtag.methods.semantic.network import Network, Node
-from kg_hashtag.methods.semantic.widening import StandIn
+from kg_hashtag.methods.semantic.builder import Builder
+from kg_hashtag.methods.semantic.expansion import MOST_STEPS, Substitute
+from kg_hashtag.methods.semantic.network import Node, SemanticNetwork
 
 MOST_SHARED_WORDS, MOST_BRIDGES = 5, 3
 NEIGHBOURS = 3
 
 
 def bridges(
-    knowledge: Knowledge,
-    vectors: WordVectors,
-    query: Network,
-    other: Network,
-    stand_ins: Sequence[StandIn] = (),
+    builder: Builder,
+    query: SemanticNetwork,
+    other: SemanticNetwork,
+    substitutes: Sequence[Substitute] = (),
 ) -> list[str]:
     """The words that both texts hold, then the closest ties between those that they do not."""
+    knowledge, vectors = builder.knowledge, builder.vectors
     theirs = {lemma for lemma, _ in other.originals}
     shared = [lemma for lemma, _ in query.originals if lemma in theirs]
     sentences = [
         sentence
-        for _, word, relative in stand_ins
+        for _, word, relative in substitutes
         if relative[0] in theirs
         for _, sentence in sorted(_ties(knowledge, vectors, word, relative, MOST_STEPS))[:1]
     ]

@@ -8,7 +8,7 @@ from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.vectors import WordVectors
 from kg_hashtag.methods.semantic.concepts import Enricher, cf_idf, selected
 from kg_hashtag.methods.semantic.network import (
-    Network,
+    SemanticNetwork,
     Weights,
     heaviest_first,
     liaisons,
@@ -44,21 +44,21 @@ class Builder:
 
     def build(
         self, lemmas: Sequence[str], english: bool, posts_with: Mapping[str, int], watch: Stopwatch
-    ) -> Network:
+    ) -> SemanticNetwork:
         stages, knowledge = self.stages, self.knowledge
         if stages.english_only and not english:
-            return Network({}, [], {})
+            return SemanticNetwork({}, [], {}, english=False)
         with watch.stage("representation"):
             originals = self._originals(lemmas, english, posts_with)
             with watch.stage("enrichment"):
                 weights = self.enricher.enriched(originals, english)
             weights = selected(knowledge, self.vectors, weights, originals, stages)
             if not stages.network:
-                return Network(weights, [], originals)
+                return SemanticNetwork(weights, [], originals, english=english)
             between = liaisons(knowledge, weights, stages.path_length, stages.addition_weight)
             weights |= between
             triples = triples_among(knowledge.taxonomy, list(weights))
-            return Network(weights, triples, originals, frozenset(between))
+            return SemanticNetwork(weights, triples, originals, frozenset(between), english)
 
     def _originals(
         self, lemmas: Sequence[str], english: bool, posts_with: Mapping[str, int]

@@ -1,78 +1,131 @@
-"""Lemmas, networks and vectors on disk, each under a digest of everything it was built from.
+"""The networks of stored posts, built when first needed and kept for as long as they hold.
 
-Nothing here can be stale, and nothing is lost with it, so no failure here is an error.
+A network depends on word vectors and on how rare its words are, and every new post changes both
+a little. So both come from a *snapshot*: the first so many posts, a round number that lies at or
+before the draft's horizon. Networks stay valid until the corpus grows to the next round number.
 """
 
-import hashlib
-import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Sequence
+from itertools import islice, pairwise
 
+import numpy as np
+
+from kg_hashtag.disk.arrays import Contents
 from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.index.lemmas import Lemmas
+from kg_hashtag.index.saving import cache_name
+from kg_hashtag.index.snapshots import Snapshots
+from kg_hashtag.knowledge.reading import Reading
+from kg_hashtag.knowledge.sources import Knowledge
+from kg_hashtag.knowledge.vectors import WordVectors, joined
+from kg_hashtag.methods.semantic.builder import Builder, Stopwatch
+from kg_hashtag.methods.semantic.network import Packed, SemanticNetwork
+from kg_hashtag.methods.semantic.settings import Stages
+from kg_hashtag.numeric.arrays import offsets_of
 
-LAYOUT = 3
-"""Raise it when a change to the code would build anything else from the same input."""
-FILES_KEPT = 4
-KEYS_AT_ONCE = 500
-PATIENCE_SECONDS = 0.2
+ROUND_BITS = 3
+"""A round number has this many significant bits, so it holds over four fifths of the posts."""
+VECTOR_POSTS = 100_000
+"""Vectors are learned from this many of a snapshot's newest posts."""
+NETWORKS_IN_MEMORY, NETWORKS_ON_DISK = 100_000, 10_000
+CACHES_KEPT = 4
 
 
-def digest(*parts: str | bytes | memoryview) -> bytes:
-    state = hashlib.blake2b(digest_size=16)
-    for part in parts:
-        state.update(part.encode(errors="surrogatepass") if isinstance(part, str) else part)
-        state.update(b"\0")
-    return state.digest()
+class NetworkCache:
+    """Networks under one snapshot and one choice of stages."""
+
+    def __init__(self, corpus: Corpus, size: int, builder: Builder) -> None:
+        self.builder, self.lemmas = builder, corpus.part(Lemmas)
+        self._corpus, self._size = corpus, size
+        self._file = cache_name("networks", (builder.knowledge.digests, size, builder.stages))
+        self._built: dict[int, Packed] = {}
+        self._built_at, self._is_saved = corpus.revision, True
+        if (found := corpus.files.read(self._file)) and corpus.unchanged_posts(found[1]) >= size:
+            self._built, self._built_at = _unpacked(found[0]), found[1]
+
+    def build(self, reading: Reading, watch: Stopwatch) -> list[SemanticNetwork]:
+        posts_with = self.lemmas.posts_with(reading.lemmas, self._size)
+        texts = zip(reading.texts(), reading.english.tolist(), strict=True)
+        return [self.builder.build(lemmas, english, posts_with, watch) for lemmas, english in texts]
+
+    def of_posts(self, posts: Sequence[int], watch: Stopwatch) -> list[Packed]:
+        self._drop_stale()
+        if missing := [post for post in posts if post not in self._built]:
+            with watch.stage("representation"):
+                networks = self.build(self.lemmas.reading(np.array(missing)), watch)
+                self._built.update(zip(missing, (new.packed for new in networks), strict=True))
+            self._is_saved = False
+        return [self._built[post] for post in posts]
+
+    def save(self) -> None:
+        if not self._is_saved and self._corpus.unchanged_posts(self._built_at) >= self._size:
+            self._drop_stale()
+            newest = dict([*self._built.items()][-NETWORKS_ON_DISK:])
+            self._corpus.write(self._file, _packed(newest))
+
+    def _drop_stale(self) -> None:
+        """The networks of posts that have changed since, and the oldest if there are too many."""
+        if self._built_at != self._corpus.revision:
+            intact = self._corpus.unchanged_posts(self._built_at)
+            self._built = {post: built for post, built in self._built.items() if post < intact}
+            self._built_at = self._corpus.revision
+        if len(self._built) > NETWORKS_IN_MEMORY:
+            self._built = dict(islice(self._built.items(), NETWORKS_IN_MEMORY // 4, None))
 
 
-class DiskCache:
-    """Opened anew for each call, since `forget` may delete the folder at any time."""
+class Networks:
+    """A part of a corpus. Call it with the corpus locked and refreshed."""
 
-    def __init__(self, corpus: Corpus, name: bytes) -> None:
-        self._corpus = corpus
-        self._path = corpus.folder / "cache" / f"semantic-{LAYOUT}-{name.hex()}.sqlite"
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._lemmas = corpus, corpus.part(Lemmas)
+        self._vectors: Snapshots[WordVectors] = Snapshots(corpus, self._new_vectors)
+        self._caches: Snapshots[NetworkCache] = Snapshots(corpus, self._new_cache, CACHES_KEPT)
+        self._last_used: NetworkCache | None = None
 
-    def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        found: dict[bytes, bytes] = {}
-        if self._path.exists():
-            with self._failing_quietly(), closing(self._connect()) as sql:
-                for start in range(0, len(keys), KEYS_AT_ONCE):
-                    some = keys[start : start + KEYS_AT_ONCE]
-                    marks = ", ".join("?" * len(some))
-                    found.update(sql.execute(f"SELECT * FROM built WHERE key IN ({marks})", some))
-        return found
+    def cache(self, horizon: int, stages: Stages) -> NetworkCache:
+        knowledge = self._lemmas.refresh().knowledge
+        self._last_used = self._caches.at(_rounded(horizon), knowledge, stages)
+        return self._last_used
 
-    def put(self, values: Mapping[bytes, bytes]) -> None:
-        corpus = self._corpus
-        if not values or corpus.is_temporary or not corpus.store.writable:
-            return
-        with self._failing_quietly():
-            if not self._path.exists():
-                self._make_room()
-            with closing(self._connect()) as sql, sql:
-                sql.execute("CREATE TABLE IF NOT EXISTS built (key BLOB PRIMARY KEY, value BLOB)")
-                sql.executemany("INSERT OR IGNORE INTO built VALUES (?, ?)", values.items())
-            # Posts may have been forgotten while this was being built from them.
-            if not corpus.store.remembers(corpus.revision):
-                self._path.unlink()
+    def vectors(self, horizon: int) -> WordVectors:
+        """Imported vectors, and for the words that they lack, vectors from the posts."""
+        return self._vectors.at(_rounded(horizon), self._lemmas.refresh().knowledge)
 
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self._path, PATIENCE_SECONDS)
+    def close(self) -> None:
+        if self._last_used:
+            self._last_used.save()
 
-    def _make_room(self) -> None:
-        self._path.parent.mkdir(mode=0o700, exist_ok=True)
-        files = sorted(
-            self._path.parent.glob("semantic-*.sqlite"), key=lambda f: -f.stat().st_mtime
-        )
-        for file in files[FILES_KEPT - 1 :]:
-            file.unlink()
+    def _new_cache(self, size: int, knowledge: Knowledge, stages: Stages) -> NetworkCache:
+        # With the two texts that are being compared, a word in every post still has some weight.
+        builder = Builder(knowledge, self.vectors(size), size + 2, stages)
+        return NetworkCache(self._corpus, size, builder)
 
-    @contextmanager
-    def _failing_quietly(self) -> Iterator[None]:
-        with suppress(OSError):
-            try:
-                yield
-            except sqlite3.OperationalError:
-                return  # Busy, full or read-only.
-            except sqlite3.DatabaseError:
-                self._path.unlink()
+    def _new_vectors(self, size: int, knowledge: Knowledge) -> WordVectors:
+        def learn() -> Contents:
+            # SciPy takes longer to import than cached vectors take to open.
+            from kg_hashtag.knowledge.cooccurrence import Cooccurrences
+
+            counts = Cooccurrences()
+            reading = self._lemmas.reading(np.arange(max(0, size - VECTOR_POSTS), size))
+            counts.add(reading.rows, reading.lemmas)
+            return counts.vectors().contents()
+
+        own = self._corpus.cached("vectors", knowledge.digests, learn, posts=size)
+        return joined([*knowledge.vectors, WordVectors.of(own)])
+
+
+def _rounded(horizon: int) -> int:
+    spare_bits = max(0, horizon.bit_length() - ROUND_BITS)
+    return horizon >> spare_bits << spare_bits
+
+
+def _packed(networks: dict[int, Packed]) -> Contents:
+    pieces = [piece for network in networks.values() for piece in network]
+    content = np.frombuffer(b"".join(pieces), np.uint8)
+    return {"posts": [*networks], "offsets": offsets_of(map(len, pieces)), "content": content}
+
+
+def _unpacked(saved: Contents) -> dict[int, Packed]:
+    content = saved["content"].data
+    pieces = [content[start:end] for start, end in pairwise(saved["offsets"].tolist())]
+    return dict(zip(saved["posts"], map(Packed, pieces[::2], pieces[1::2]), strict=True))

@@ -13,18 +13,17 @@ from kg_hashtag.knowledge.overlaps import Profiles, best_overlaps, profiles
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, PART_OF
 from kg_hashtag.knowledge.vectors import WordVectors
-from kg_hashtag.knowledge.words import numbering, positions
 from kg_hashtag.methods.semantic.network import NODE, TRIPLE_END, Packed
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows
 from kg_hashtag.numeric.compiling import compiled
-from kg_hashtag.numeric.hashing import EMPTY, slot_of
+from kg_hashtag.numeric.hashing import EMPTY, numbering, positions, slot_of
 
 LAYERS = ("wordnet", "wikipedia", "semantics", "structural", "explicit", "implicit", "maps")
 HYBRID_PARTS = ("cosine", "information", "path")
 _SPREAD = 0x2545F4914F6CDD1D
 
 
-class Networks:
+class NetworkBatch:
     """Several networks end to end, and the distinct nodes among them."""
 
     def __init__(self, networks: Sequence[Packed]) -> None:
@@ -54,11 +53,11 @@ class Networks:
         counts = np.array([len(packed) for packed in triples]) // (2 * TRIPLE_END.itemsize)
         return _shares(self.offsets, self.numbers, counts, ends, np.stack(flags, axis=1))
 
-    def places_in(self, other: "Networks") -> Ints:
+    def places_in(self, other: "NetworkBatch") -> Ints:
         """For each distinct node, its number in the other, or EMPTY."""
         return positions(other.slots, other.keys, self.keys)
 
-    def cosines(self, query: "Networks") -> Floats:
+    def cosines(self, query: "NetworkBatch") -> Floats:
         """Of each network with the query's only one, as vectors of weights."""
         owners, count = Rows(self.offsets, self.numbers).owners(), len(self.sizes)
         products = np.append(query.weights, 0)[self.places_in(query)][self.numbers] * self.weights
@@ -78,7 +77,7 @@ class Comparison:
         candidates: Sequence[Packed],
     ) -> None:
         self._knowledge, self._vectors = knowledge, vectors
-        self._query, self._candidates = Networks([query]), Networks(candidates)
+        self._query, self._candidates = NetworkBatch([query]), NetworkBatch(candidates)
         self._twins = self._candidates.places_in(self._query)
         self._in_query = self._twins != EMPTY
 
@@ -101,7 +100,7 @@ class Comparison:
 
     def cosines(self, other: Packed | None = None) -> Floats:
         """With the query, or with another network in its place."""
-        return self._candidates.cosines(self._query if other is None else Networks([other]))
+        return self._candidates.cosines(self._query if other is None else NetworkBatch([other]))
 
     def hybrid(self) -> Floats:
         """A column for each of HYBRID_PARTS."""
@@ -111,7 +110,7 @@ class Comparison:
         path = np.where(self._in_query, 1, pairs.path.max(axis=1, initial=0))
         return np.column_stack((self.cosines(), candidates.weighted_means(information, path)))
 
-    def _profiles(self, networks: Networks) -> Profiles:
+    def _profiles(self, networks: NetworkBatch) -> Profiles:
         vectors, lemmas = self._vectors, self._knowledge.lexicon.lemma_rows
         return profiles(vectors.orders, lemmas, vectors.rows_of(networks.words), networks.concepts)
 

@@ -29,17 +29,18 @@ TRIPLE_END = np.dtype(np.uint16)
 class Packed(NamedTuple):
     """A network as it is cached and compared: bytes, since hundreds join in one quick call."""
 
-    nodes: bytes
-    triples: bytes
+    nodes: bytes | memoryview
+    triples: bytes | memoryview
 
 
 @dataclass(frozen=True)
-class Network:
+class SemanticNetwork:
     weights: Weights
     triples: list[Triple]
     originals: Weights
     """The text's own concepts, including any that selection dropped."""
     liaisons: frozenset[Node] = frozenset()
+    english: bool = True
 
     @cached_property
     def packed(self) -> Packed:

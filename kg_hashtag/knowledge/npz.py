@@ -1,4 +1,7 @@
-"""Named arrays as one compressed file, from which each is unpacked only when asked for."""
+"""Knowledge as it is stored and shipped: a compressed npz file, unpacked one array at a time.
+
+This is part of the store's format. What can be rebuilt is kept by `disk/arrays.py` instead.
+"""
 
 import io
 import threading
@@ -27,7 +30,7 @@ def pack(arrays: Arrays) -> bytes:
     return file.getvalue()
 
 
-class Archive:
+class Npz:
     def __init__(self, content: bytes) -> None:
         self._file = np.load(io.BytesIO(content))
         self._lock = threading.Lock()
@@ -54,9 +57,3 @@ def from_lines(lines: Sequence[str]) -> Ints:
 
 def from_rows(name: str, rows: Rows) -> Arrays:
     return {name: rows.values, f"{name}_lengths": np.diff(rows.offsets)}
-
-
-def grouped(owners: Ints, values: Ints, length: int) -> Rows:
-    """Row `i` holds the values whose owner is `i`, in their given order."""
-    offsets = np.concatenate(([0], np.bincount(owners, minlength=length).cumsum()))
-    return Rows(offsets, values[owners.argsort(kind="stable")].astype(np.int32))

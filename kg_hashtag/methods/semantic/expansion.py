@@ -1,0 +1,159 @@
+"""Query expansion: what a draft asks of the posts, beyond its own words.
+
+With w a word's CF-IDF, u its uses in WordNet's tagged texts, and n the number of posts:
+
+    weight(word)       = w / sqrt(1 + u / (EVERYDAY_USES * (1 + n / TRUSTED_POSTS)))
+    fit(word, other)   = Lin(sense, other's sense) * likelihood(sense) * likelihood(other's sense)
+    weight(substitute) = weight(word) * fit * (fit / best fit) ** RUNNER_UP_POWER
+
+The first discounts an everyday word, which a few posts can make seem rare. Substitutes are for a
+noun that no post holds, and so could match nothing: the closest words that posts do hold.
+"""
+
+import math
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_hashtag.index.lemmas import Lemmas
+from kg_hashtag.knowledge.lexicon import Lexicon
+from kg_hashtag.knowledge.measures import closeness
+from kg_hashtag.knowledge.sources import Knowledge
+from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, NOUN, PART_OF
+from kg_hashtag.methods.semantic.builder import Builder
+from kg_hashtag.methods.semantic.network import Node, Weights, heaviest_first
+
+EVERYDAY_USES = 3
+"""Among few posts, a word with this many uses in WordNet's texts weighs 1 / sqrt(2) as much."""
+TRUSTED_POSTS = 1_000
+"""With this many posts, it takes twice the uses: the posts themselves tell what is rare."""
+
+SUBSTITUTES_EACH = 3
+RUNNER_UP_POWER = 3
+"""Farther substitutes fall back steeply, since several of them would outweigh the closest."""
+LIKELY_SENSES = 3
+LATER_SENSE_LIKELIHOOD = 0.8
+"""Each sense is at most this likely, beside the one before it."""
+MOST_STEPS = 3
+"""A substitute lies within so many steps below an ancestor within so many steps above."""
+LEAST_INFORMATION = 0.4
+"""Of that ancestor: `tree` and `bird` have this much, `animal` has not."""
+
+RELATED_SHARE = 0.25
+"""In the search. A post with the draft's word matches all its additions; a related word, few."""
+LARGEST_FAMILY = 40
+"""A concept with more children or parts than this is too general to make them relatives."""
+LEMMAS_EACH = 3
+
+
+class Substitute(NamedTuple):
+    """A word of the posts, for one of the draft. Each is in the sense that brings them close."""
+
+    share: float
+    word: Node
+    other: Node
+
+
+class Expansion(NamedTuple):
+    weights: Weights
+    substitutes: list[Substitute]
+
+
+def expanded(lemmas: Lemmas, horizon: int, words: Weights, english: bool, wide: bool) -> Expansion:
+    """The draft's words as ranking weighs them, with substitutes if `wide`."""
+    lexicon, weights = lemmas.knowledge.lexicon, {}
+    everyday = EVERYDAY_USES * (1 + horizon / TRUSTED_POSTS)
+    for node, weight in words.items():
+        uses = sum(lexicon.senses(node[0], english).values())
+        weights[node] = weight / math.sqrt(1 + uses / everyday)
+    posts_with = lemmas.posts_with([lemma for lemma, _ in words], horizon)
+    unseen = {node[0]: weights[node] for node in words if wide and not posts_with[node[0]]}
+    substitutes = [one for lemma in unseen for one in _substitutes(lemmas, horizon, lemma, english)]
+    for share, (lemma, _), (other, _) in substitutes:
+        node = other, lexicon.first_sense(other, english)
+        weights[node] = max(weights.get(node, 0), share * unseen[lemma])
+    return Expansion({node: weights[node] for node in heaviest_first(weights)}, substitutes)
+
+
+def search_weights(builder: Builder, words: Weights, english: bool) -> dict[str, float]:
+    """The words, their additions, and the words whose own additions would meet those.
+
+    That finds what an index of enriched posts would, without enriching every post first.
+    """
+    stages = builder.stages
+    weights: dict[str, float] = {}
+    # The lightest first, so that a word keeps its highest weight.
+    for node, weight in reversed(words.items()):
+        related = [lemma for lemma, _ in builder.enricher.additions(node, english)]
+        if stages.enrich and stages.enrich_map and node[1] != NO_CONCEPT:
+            related += _relatives(builder.knowledge, node[1])
+        weights |= dict.fromkeys(related, weight * stages.addition_weight * RELATED_SHARE)
+    return weights | {lemma: weight for (lemma, _), weight in words.items()}
+
+
+def _substitutes(lemmas: Lemmas, horizon: int, lemma: str, english: bool) -> list[Substitute]:
+    knowledge, found = lemmas.knowledge, []
+    for sense, likelihood in _likely_senses(knowledge.lexicon, lemma, english).items():
+        if knowledge.table.kinds[sense] != NOUN:
+            continue
+        others, concepts, lin = _taxonomic_neighbours(knowledge, sense)
+        for at in lemmas.counts(others, horizon).nonzero()[0].tolist():
+            if theirs := _likely_senses(knowledge.lexicon, others[at], english).get(concepts[at]):
+                fit = likelihood * theirs * lin[at]
+                found.append(Substitute(fit, (lemma, sense), (others[at], concepts[at])))
+    closest = sorted(found, reverse=True)[:SUBSTITUTES_EACH]
+    return [
+        one._replace(share=one.share * (one.share / closest[0].share) ** RUNNER_UP_POWER)
+        for one in closest
+    ]
+
+
+def _likely_senses(lexicon: Lexicon, lemma: str, english: bool) -> dict[int, float]:
+    """Each with a likelihood that falls with its rank, and with its uses where those are known."""
+    senses = lexicon.senses(lemma, english)
+    most = max(senses.values(), default=0)
+    return {
+        sense: min(LATER_SENSE_LIKELIHOOD**rank, (uses + 1) / (most + 1)) if rank else 1.0
+        for rank, (sense, uses) in enumerate(islice(senses.items(), LIKELY_SENSES))
+    }
+
+
+@lru_cache(2_000)
+def _taxonomic_neighbours(
+    knowledge: Knowledge, concept: int
+) -> tuple[list[str], list[int], list[float]]:
+    """The lemmas below the concept's specific ancestors, their senses, and Lin's similarities."""
+    taxonomy = knowledge.taxonomy
+    information, children = taxonomy.ancestry.information, taxonomy.relation(IS_A, reverse=True)
+    above = [ancestor for ancestor, _ in taxonomy.lineage(concept, MOST_STEPS)]
+    levels = [np.array([at for at in above if information[at] >= LEAST_INFORMATION], np.int32)]
+    for _ in range(MOST_STEPS):
+        levels.append(np.unique(children.take(levels[-1]).values))
+    members = np.unique(np.concatenate(levels))
+    lin = closeness(taxonomy.ancestry, np.array([concept], np.int32), members).lin[:, 0]
+    words = knowledge.lexicon.lemma_rows.take(members)
+    lemmas = [knowledge.table.words[word] for word in words.values.tolist()]
+    return lemmas, members[words.owners()].tolist(), lin[words.owners()].tolist()
+
+
+@lru_cache(20_000)
+def _relatives(knowledge: Knowledge, concept: int) -> list[str]:
+    """Lemmas of the concept itself, then of its parents, wholes, children, parts and siblings."""
+    related, lexicon = knowledge.taxonomy.related, knowledge.lexicon
+    parents = related(concept, IS_A)
+    families = [
+        related(concept, IS_A, True),
+        related(concept, PART_OF, True),
+        *(related(parent, IS_A, True) for parent in parents),
+    ]
+    near = [concept, *parents, *related(concept, PART_OF)]
+    near += [member for family in families if len(family) <= LARGEST_FAMILY for member in family]
+    # `lemon` is a relative of `jalopy` only in a sense that a post will hardly mean.
+    return [
+        lemma
+        for member in near
+        for lemma in lexicon.lemmas(member)[:LEMMAS_EACH]
+        if member in islice(lexicon.senses(lemma), 2)
+    ]
