@@ -5,19 +5,16 @@ from typing import Annotated
 
 import typer
 
-from kg_hashtag.cli.options import AsJson, Home, open_home
+from kg_hashtag.cli.options import AsJson, Home, open_home, verb_command
 from kg_hashtag.cli.output import say, say_json, say_table, warn
+from kg_hashtag.records.control import ForgetReport
+from kg_hashtag.verbs import requests
 
 commands = typer.Typer()
 
-Entries = Annotated[
-    list[str], typer.Argument(help="Hashtags or patterns such as 'ad*'. Quote a leading #.")
-]
 
-
-@commands.command()
+@commands.command(help=requests.Stats.__doc__)
 def stats(as_json: AsJson = False, home: Home = None) -> None:
-    """Show what the data folder holds."""
     with open_home(home) as recommender:
         held, folder = recommender.stats(), recommender.corpus.folder
     if as_json:
@@ -36,67 +33,26 @@ def stats(as_json: AsJson = False, home: Home = None) -> None:
     say_table(rows)
 
 
-@commands.command()
-def block(tags: Entries, as_json: AsJson = False, home: Home = None) -> None:
-    """Never offer these hashtags."""
-    with open_home(home) as recommender:
-        _say_blocks(recommender.block(*listed_tags(tags)), as_json)
+@verb_command(commands, requests.Blocks)
+@verb_command(commands, requests.Unblock)
+@verb_command(commands, requests.Block)
+def say_blocks(_: object, entries: list[str]) -> None:
+    say("\n".join(f"#{entry}" for entry in entries) or "Nothing is blocked.")
 
 
-@commands.command()
-def unblock(tags: Entries, as_json: AsJson = False, home: Home = None) -> None:
-    """Offer these hashtags again."""
-    with open_home(home) as recommender:
-        _say_blocks(recommender.unblock(*listed_tags(tags)), as_json)
+@verb_command(commands, requests.Aliases)
+@verb_command(commands, requests.Unalias)
+@verb_command(commands, requests.Alias)
+def say_aliases(_: object, targets: dict[str, str]) -> None:
+    if targets:
+        say_table((f"#{key}", "counts as", f"#{target}") for key, target in targets.items())
+    else:
+        say("There are no aliases.")
 
 
-@commands.command()
-def blocks(as_json: AsJson = False, home: Home = None) -> None:
-    """List what is blocked."""
-    with open_home(home) as recommender:
-        _say_blocks(recommender.blocks(), as_json)
-
-
-@commands.command()
-def alias(
-    tag: Annotated[str, typer.Argument(help="The variant, such as a misspelling.")],
-    target: Annotated[str, typer.Argument(help="The hashtag to offer in its place.")],
-    as_json: AsJson = False,
-    home: Home = None,
-) -> None:
-    """Count one hashtag as another."""
-    with open_home(home) as recommender:
-        _say_aliases(recommender.alias(tag, target), as_json)
-
-
-@commands.command()
-def unalias(tag: str, as_json: AsJson = False, home: Home = None) -> None:
-    """Let a hashtag count for itself again."""
-    with open_home(home) as recommender:
-        _say_aliases(recommender.unalias(tag), as_json)
-
-
-@commands.command()
-def aliases(as_json: AsJson = False, home: Home = None) -> None:
-    """List the aliases."""
-    with open_home(home) as recommender:
-        _say_aliases(recommender.aliases(), as_json)
-
-
-@commands.command()
-def forget(
-    post: Annotated[str | None, typer.Option(help="A post's id, or its whole text.")] = None,
-    author: Annotated[str | None, typer.Option(help="All posts by this author.")] = None,
-    source: Annotated[str | None, typer.Option(help="All posts from this loaded file.")] = None,
-    as_json: AsJson = False,
-    home: Home = None,
-) -> None:
-    """Erase posts for good. With several options, those that match them all."""
-    with open_home(home) as recommender:
-        report = recommender.forget(post=post, author=author, source=source)
-    if as_json:
-        say_json(report)
-    elif report.forgotten or report.kept:
+@verb_command(commands, requests.Forget)
+def say_forgotten(_: object, report: ForgetReport) -> None:
+    if report.forgotten or report.kept:
         kept = f" Kept, as another file or `add` gave them too: {report.kept:,}."
         say(f"Posts forgotten: {report.forgotten:,}.{kept if report.kept else ''}")
     else:
@@ -125,27 +81,6 @@ def export(
         say(f"Posts written to {file}: {posts:,}.")
 
 
-def listed_tags(arguments: list[str]) -> list[str]:
-    """An argument may be a list itself: "#a #b" or "a,b". A blank one is kept, to be refused."""
-    return [tag for listed in arguments for tag in listed.replace(",", " ").split() or [listed]]
-
-
 class _Printer:
     def write(self, line: bytes) -> None:
         say(line.decode().removesuffix("\n"))
-
-
-def _say_blocks(entries: list[str], as_json: bool) -> None:
-    if as_json:
-        say_json(entries)
-    else:
-        say("\n".join(f"#{entry}" for entry in entries) or "Nothing is blocked.")
-
-
-def _say_aliases(targets: dict[str, str], as_json: bool) -> None:
-    if as_json:
-        say_json(targets)
-    elif targets:
-        say_table((f"#{key}", "counts as", f"#{target}") for key, target in targets.items())
-    else:
-        say("There are no aliases.")

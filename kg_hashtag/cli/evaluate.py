@@ -7,16 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg_hashtag.cli.load import (
-    AuthorColumn,
-    DateColumn,
-    DayFirst,
-    Encoding,
-    TagsColumn,
-    TextColumn,
-    warn_of,
-)
-from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned
+from kg_hashtag.cli.load import warn_of
+from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, spread
 from kg_hashtag.cli.output import say, say_json, say_table, warn
 from kg_hashtag.disk.home import data_folder
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
@@ -36,6 +28,7 @@ Seed = Annotated[int, typer.Option(min=0, help="For drawing queries.")]
 
 
 @commands.command()
+@spread
 def evaluate(
     file: File,
     method: Annotated[
@@ -68,12 +61,8 @@ def evaluate(
         typer.Option(metavar="FILE", help="Another system's answers; may be repeated."),
     ] = None,
     details: Annotated[bool, typer.Option("--details", help="Print every figure.")] = False,
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
-    date_column: DateColumn = None,
-    tags_column: TagsColumn = None,
-    day_first: DayFirst = None,
-    encoding: Encoding = None,
+    *,
+    reading: ReadOptions,
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
@@ -91,9 +80,6 @@ def evaluate(
         window=window,
         keep_duplicates=keep_duplicates,
         seed=seed,
-    )
-    reading = ReadOptions(
-        None, text_column, author_column, date_column, None, tags_column, day_first, encoding
     )
     with _testbed(file, reading, home) as testbed:
         if write_queries:
@@ -116,6 +102,7 @@ def evaluate(
 
 
 @commands.command()
+@spread
 def experiments(
     file: File,
     out: Annotated[Path, typer.Option(help="Where the report goes.")] = Path("experiments.html"),
@@ -127,12 +114,8 @@ def experiments(
     ] = None,
     validation: Validation = False,
     seed: Seed = 0,
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
-    date_column: DateColumn = None,
-    tags_column: TagsColumn = None,
-    day_first: DayFirst = None,
-    encoding: Encoding = None,
+    *,
+    reading: ReadOptions,
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
@@ -144,9 +127,6 @@ def experiments(
         warn(f"{done} of {total} trials done.")
 
     plan = Plan(validation=validation, queries=queries, seed=seed)
-    reading = ReadOptions(
-        None, text_column, author_column, date_column, None, tags_column, day_first, encoding
-    )
     # The report's place is claimed first, so that a refusal does not come after all the work.
     with new_file(out, overwrite=overwrite) as unfinished, _testbed(file, reading, home) as testbed:
         findings, page = run_experiments(testbed, file.name, plan, categories, progress)

@@ -2,16 +2,15 @@
 
 import signal
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kg_hashtag.cli.cypher import cypher
-from kg_hashtag.cli.options import AsJson, Assignments, Count, Home, assigned, open_home
+from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, open_home, verb_command
 from kg_hashtag.cli.output import say, say_json, say_table, warn
-
-if TYPE_CHECKING:
-    from kg_hashtag.records.graph import GraphStatus
+from kg_hashtag.records.graph import GraphStatus, RelatedTag
+from kg_hashtag.verbs import requests
 
 commands = typer.Typer()
 graph = typer.Typer(no_args_is_help=True)
@@ -19,25 +18,16 @@ commands.add_typer(graph, name="graph", help="Sync the graph, inspect it, or sta
 commands.command()(cypher)
 
 
-@commands.command()
-def related(
-    tag: Annotated[str, typer.Argument(help="With or without #.")],
-    k: Count = 10,
-    as_json: AsJson = False,
-    home: Home = None,
-) -> None:
-    """List the hashtags most often used together with one."""
-    with open_home(home) as recommender:
-        found = recommender.related(tag, k)
-    if as_json:
-        say_json(found)
-    elif found:
+@verb_command(commands, requests.Related)
+def say_related(asked: requests.Related, found: list[RelatedTag]) -> None:
+    if found:
         rows = [
             [f"#{one.tag}", f"{round(one.posts, 1):,.10g}", f"{one.score:.0%}"] for one in found
         ]
         say_table([["hashtag", "posts", "share"], *rows])
     else:
-        warn(f"No post has #{tag.lstrip('#')} together with another hashtag that may be shown.")
+        tag = asked.tag.lstrip("#")
+        warn(f"No post has #{tag} together with another hashtag that may be shown.")
 
 
 @graph.command()
@@ -120,7 +110,7 @@ def neo4j(
             raise GraphError(f"Neo4j has stopped. See {server.log}.")
 
 
-def _show(status: "GraphStatus") -> None:
+def _show(status: GraphStatus) -> None:
     rows = [("engine", f"{status.engine}, {status.location}"), ("dataset", status.dataset)]
     rows.append(("state", status.state))
     if status.revision is not None:

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, open_home
+from kg_hashtag.cli.options import AsJson, Home, open_home, spread, verb_command
 from kg_hashtag.cli.output import say, say_json, say_table, warn
-from kg_hashtag.records.knowledge import Network, Ontology
+from kg_hashtag.records.knowledge import Network, Ontology, Similarity
+from kg_hashtag.verbs import requests
 
 commands = typer.Typer()
 ontology = typer.Typer(no_args_is_help=True)
@@ -23,19 +24,18 @@ class Format(StrEnum):
     OWL_XML = "owlxml"
 
 
-@commands.command()
+@commands.command(help=requests.Network.__doc__)
+@spread
 def network(
-    text: str,
+    asked: requests.Network,
     format: Annotated[
         Format, typer.Option(help="owl is OWL in RDF/XML; owlxml is OWL 2's own XML syntax.")
     ] = Format.TREE,
-    settings: Assignments = None,
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
-    """Show the concepts of a text and the relations among them."""
     with open_home(home) as recommender:
-        found = recommender.network(text, settings=assigned(settings))
+        found = recommender.ask(asked)
     if as_json:
         say_json(found)
     elif found.nodes or format != Format.TREE:
@@ -44,20 +44,8 @@ def network(
         warn("The text has no words that stand for concepts.")
 
 
-@commands.command()
-def similar(
-    first: str,
-    second: str,
-    settings: Assignments = None,
-    as_json: AsJson = False,
-    home: Home = None,
-) -> None:
-    """Score how well the first text covers the second, layer by layer."""
-    with open_home(home) as recommender:
-        found = recommender.similar(first, second, settings=assigned(settings))
-    if as_json:
-        say_json(found)
-        return
+@verb_command(commands, requests.Similar)
+def say_similarity(_: object, found: Similarity) -> None:
     rows = [(name, f"{s:.3f}", f"{found.weights[name]:.2f}") for name, s in found.layers.items()]
     say_table([("layer", "score", "weight"), *rows, ("total", f"{found.score:.3f}", "")])
     for sentence in found.bridges:

@@ -1,4 +1,4 @@
-"""The `load` command, and the options of every command that reads a file of posts."""
+"""The `load` command."""
 
 import sys
 import time
@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
-from kg_hashtag.cli.options import AsJson, Home, open_home
+from kg_hashtag.cli.options import AsJson, Home, open_home, spread
 from kg_hashtag.cli.output import say, say_json, warn
+from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.posts import LoadReport, Skipped
-from kg_hashtag.records.reading import FORMATS
+from kg_hashtag.records.reading import ReadOptions
 
 commands = typer.Typer()
 
@@ -19,59 +20,20 @@ SECONDS_BEFORE_BAR = 0.5
 PROBLEMS_SHOWN = 10
 
 
-def _column(what: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="NAME", help=f"The column or field with {what}.")
-
-
-FileFormat = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help=f"{', '.join(FORMATS)}. [default: found from the content]"),
-]
-TextColumn = Annotated[str | None, _column("the text")]
-AuthorColumn = Annotated[str | None, _column("the author")]
-DateColumn = Annotated[str | None, _column("the date")]
-IdColumn = Annotated[str | None, _column("the post's id")]
-TagsColumn = Annotated[str | None, _column("hashtags besides those in the text")]
-DayFirst = Annotated[
-    bool | None,
-    typer.Option("--day-first/--month-first", help="How to read a date such as 01/02/2024."),
-]
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="For text that is not Unicode, such as cp1252.")
-]
-
-
 @commands.command()
+@spread
 def load(
     files: Annotated[
         list[str],
         typer.Argument(metavar="FILE...", help="Files, archives or folders; - is standard input."),
     ],
-    format: FileFormat = None,
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
-    date_column: DateColumn = None,
-    id_column: IdColumn = None,
-    tags_column: TagsColumn = None,
-    day_first: DayFirst = None,
-    encoding: Encoding = None,
+    reading: ReadOptions,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
     """Load posts: an export as it was downloaded, a spreadsheet, JSON or plain text."""
     with open_home(home) as recommender, _progress_bar() as progress:
-        report = recommender.load(
-            *files,
-            format=format,
-            text_column=text_column,
-            author_column=author_column,
-            date_column=date_column,
-            id_column=id_column,
-            tags_column=tags_column,
-            day_first=day_first,
-            encoding=encoding,
-            progress=progress,
-        )
+        report = recommender.load(*files, progress=progress, **values_of(reading))
     warn_of(report.problems)
     if as_json:
         say_json(report)

@@ -1,12 +1,20 @@
-"""Options that several commands share."""
+"""Commands whose arguments and flags are the fields of a request."""
 
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import MISSING, is_dataclass
+from datetime import datetime
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kg_hashtag.cli.output import say_json
 from kg_hashtag.disk.home import HOME_VARIABLE
 from kg_hashtag.errors import InputError
+from kg_hashtag.records.arguments import Argument, arguments_of, parsed
+from kg_hashtag.verbs.request import Request, Result
 
 if TYPE_CHECKING:
     from kg_hashtag.recommender import Recommender
@@ -16,11 +24,83 @@ Home = Annotated[
     typer.Option(help=f"The data folder. [default: {HOME_VARIABLE}, else the user data folder]"),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Count = Annotated[int, typer.Option("-k", "--k", help="How many hashtags at most.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="A setting; may be repeated."),
 ]
+Printer = Callable[[Any, Result], None]
+
+
+def verb_command(
+    commands: typer.Typer, kind: type[Request[Result]]
+) -> Callable[[Printer[Result]], Printer[Result]]:
+    """Make a verb's command from the function that prints its request's result as text."""
+
+    def decorate(show: Printer[Result]) -> Printer[Result]:
+        def run(asked: Request[Result], as_json: AsJson = False, home: Home = None) -> None:
+            with open_home(home) as recommender:
+                found = recommender.ask(asked)
+            say_json(found) if as_json else show(asked, found)
+
+        run.__annotations__["asked"] = kind
+        commands.command(kind.verb, help=kind.__doc__)(spread(run))
+        return show
+
+    return decorate
+
+
+def spread(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an argument or flag for each field of the dataclasses that it takes."""
+    parameters = inspect.signature(command).parameters
+    kinds: dict[str, Any] = {
+        name: one.annotation for name, one in parameters.items() if is_dataclass(one.annotation)
+    }
+    flat: list[inspect.Parameter] = []
+    for name, one in parameters.items():
+        fields = arguments_of(kinds[name]).values() if name in kinds else None
+        flat += [one.replace(kind=one.KEYWORD_ONLY)] if fields is None else map(_parameter, fields)
+
+    @wraps(command, assigned=("__name__", "__doc__"))
+    def run(**given: Any) -> None:
+        for name, kind in kinds.items():
+            values = {key: _value(one, given.pop(key)) for key, one in arguments_of(kind).items()}
+            given[name] = parsed(kind, values)
+        command(**given)
+
+    vars(run)["__signature__"] = inspect.Signature(flat)
+    return run
+
+
+def _parameter(argument: Argument) -> inspect.Parameter:
+    """A required field is positional. Times and names arrive as text, for `parsed` to judge."""
+    name, kind, default = argument.name, argument.kind, argument.default
+    about, flags = argument.option.help, argument.option.flags
+    hint: Any = kind if kind in (int, float, bool) else list[str] if kind is Iterable else str
+    if argument.choices:
+        about += f" One of: {', '.join(argument.choices)}."
+    if kind is Mapping:
+        hint = Assignments
+    elif default is MISSING:
+        hint, default = Annotated[hint, typer.Argument(help=about)], inspect.Parameter.empty
+    else:
+        if kind is bool and default is False:
+            flags = flags or (f"--{name.replace('_', '-')}",)  # With no --no-... beside it.
+        if kind is Iterable:
+            about, default = f"{about} May be repeated.", None
+        metavar = "TIME" if kind is datetime else None
+        hint = Annotated[hint | None, typer.Option(*flags, help=about, metavar=metavar)]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint)
+
+
+def _value(argument: Argument, given: Any) -> Any:
+    if argument.kind is Mapping:
+        return assigned(given)
+    if argument.kind is Iterable:
+        # One value may be a list itself: "#a #b" or "a,b". A blank one that is required is kept,
+        # to be refused.
+        listed = [one for one in given or [] if one or argument.default is MISSING]
+        return [tag for one in listed for tag in one.replace(",", " ").split() or [one]]
+    return given
 
 
 def open_home(home: Path | None) -> "Recommender":

@@ -6,21 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg_hashtag.cli.control import listed_tags
-from kg_hashtag.cli.load import AuthorColumn, DateColumn, DayFirst, Encoding, TextColumn, warn_of
-from kg_hashtag.cli.options import AsJson, Assignments, Count, Home, assigned, open_home
+from kg_hashtag.cli.load import warn_of
+from kg_hashtag.cli.options import AsJson, Home, open_home, spread
 from kg_hashtag.cli.output import say, say_json, say_table, warn
-from kg_hashtag.cli.tags import At, Author
 from kg_hashtag.errors import InputError
-from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
+from kg_hashtag.methods.table import METHODS
+from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.limits import MAX_POST_CHARACTERS
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.records.suggestions import Suggestion
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.request import Arguments
 
 if TYPE_CHECKING:
     from kg_hashtag.readers.drafts import DraftFile
@@ -33,18 +34,6 @@ _METHOD_LIST = "\b\nMethods:\n" + "\n".join(
 )
 
 Text = Annotated[str | None, typer.Argument(help="The draft, or - for standard input.")]
-MethodName = Annotated[str, typer.Option(help="One of the methods below.")]
-MinScore = Annotated[
-    float | None, typer.Option(help="Hide lower scores; 0 shows all. [default: the method's own]")
-]
-Explain = Annotated[bool, typer.Option("--explain", help="Say why, for each hashtag.")]
-Exclude = Annotated[
-    list[str] | None, typer.Option(help="A hashtag or pattern to leave out; may be repeated.")
-]
-PlatformName = Annotated[
-    str | None,
-    typer.Option(help="Only hashtags that are valid and fit on x, mastodon, bluesky or instagram."),
-]
 FromFiles = Annotated[
     list[Path] | None,
     typer.Option("--from", help="Go by this file's posts, storing nothing; may be repeated."),
@@ -57,27 +46,25 @@ Out = Annotated[
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace that file if it exists.")]
 
 
+class Circumstances(Arguments):
+    """Of the draft, or of those in a batch that do not give their own."""
+
+    author: requests.Author = None
+    at: requests.At = None
+
+
 @commands.command(epilog=_METHOD_LIST)
+@spread
 def suggest(
     text: Text = None,
-    k: Count = 5,
-    author: Author = None,
-    at: At = None,
-    method: MethodName = DEFAULT_METHOD,
-    assignments: Assignments = None,
-    min_score: MinScore = None,
-    explain: Explain = False,
-    exclude: Exclude = None,
-    platform: PlatformName = None,
+    *,
+    written: Circumstances,
+    ranking: requests.Ranking,
     from_files: FromFiles = None,
     batch: Batch = None,
     out: Out = None,
     overwrite: Overwrite = False,
-    text_column: TextColumn = None,
-    author_column: AuthorColumn = None,
-    date_column: DateColumn = None,
-    day_first: DayFirst = None,
-    encoding: Encoding = None,
+    reading: ReadOptions,
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
@@ -86,36 +73,25 @@ def suggest(
         raise InputError("Give either a draft (- reads standard input) or --batch FILE.")
     if out and not batch:
         raise InputError("--out is where --batch writes. Give --batch FILE too.")
-    wishes: dict[str, Any] = {
-        "method": method,
-        "min_score": min_score,
-        "settings": assigned(assignments),
-        "exclude": listed_tags([listed for listed in exclude or [] if listed]),
-        "platform": platform,
-    }
-    reading: dict[str, Any] = {
-        "text_column": text_column,
-        "author_column": author_column,
-        "date_column": date_column,
-        "day_first": day_first,
-        "encoding": encoding,
-    }
-    with _recommender(home, from_files, {} if batch else reading) as recommender:
+    author, at, explain = written.author, written.at, ranking.explain
+    with _recommender(home, from_files, ReadOptions() if batch else reading) as recommender:
         if batch:
-            drafts = _read_drafts(batch, ReadOptions(**reading), author, at)
+            drafts = _read_drafts(batch, reading, author, at)
             posts = drafts.posts
         else:
-            posts = [Post(_typed_draft(encoding) if text == "-" else text or "", author, at)]
-        answers = recommender.suggest_many(posts, k, explain=explain, **wishes)
+            posts = [
+                Post(_typed_draft(reading.encoding) if text == "-" else text or "", author, at)
+            ]
+        answers = recommender.suggest_many(posts, **values_of(ranking))
         if batch:
             # An author's habits would fill the place of a record that was left out.
             answers = [
                 found if post.text else [] for post, found in zip(posts, answers, strict=True)
             ]
         if posts and not any(answers):
-            first = posts[0]
+            first, choice = posts[0], values_of(ranking, requests.Choice)
             warn(
-                recommender.why_no_suggestions(first.text, first.author, first.created_at, **wishes)
+                recommender.why_no_suggestions(first.text, first.author, first.created_at, **choice)
             )
     if batch and not (out or as_json) and drafts.suffix and str(batch) != "-":
         out = batch.with_name(f"{batch.stem}-tagged{drafts.suffix}")
@@ -157,13 +133,13 @@ def _read_drafts(
 
 @contextmanager
 def _recommender(
-    home: Path | None, files: list[Path] | None, reading: dict[str, Any]
+    home: Path | None, files: list[Path] | None, reading: ReadOptions
 ) -> Iterator["Recommender"]:
     from kg_hashtag.recommender import Recommender
 
     with Recommender.temporary() if files else open_home(home) as recommender:
         if files:
-            warn_of(recommender.load(*files, **reading).problems)
+            warn_of(recommender.load(*files, **values_of(reading)).problems)
         yield recommender
 
 
@@ -187,15 +163,16 @@ def _in_one_line(found: list[Suggestion]) -> str:
 
 def _plain(found: list[Suggestion], explain: bool) -> list[dict[str, object]]:
     return [
-        {"tag": each.tag, "score": each.score} | ({"reasons": each.reasons} if explain else {})
+        {"tag": each.tag, "score": each.score, "kind": each.kind}
+        | ({"reasons": each.reasons} if explain else {})
         for each in found
     ]
 
 
 def _say_suggestions(found: list[Suggestion]) -> None:
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for suggestion in found:
         first, *others = suggestion.reasons or ("",)
-        rows.append((f"#{suggestion.tag}", f"{suggestion.score:.3f}", first))
-        rows += [("", "", reason) for reason in others]
+        rows.append((f"#{suggestion.tag}", f"{suggestion.score:.3f}", suggestion.kind, first))
+        rows += [("", "", "", reason) for reason in others]
     say_table(rows)

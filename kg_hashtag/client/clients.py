@@ -1,23 +1,48 @@
-"""Running exchanges over httpx, with timeouts and retries."""
+"""The two clients: the same calls over httpx, blocking or awaited, with timeouts and retries."""
 
 import asyncio
-import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, closing
-from typing import Any, Generic, Self, TypeVar
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from typing import IO, Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 import httpx
+import tenacity
 
-from kg_hashtag.client.attempts import Attempts
-from kg_hashtag.client.exchange import Exchange, Request, Result
-from kg_hashtag.client.verbs import Verbs
+from kg_hashtag.client import calls
+from kg_hashtag.client.calls import Call, File, Progress
 from kg_hashtag.errors import InputError
-from kg_hashtag.records.service import DEFAULT_PORT, is_loopback
+from kg_hashtag.records.posts import LoadReport
+from kg_hashtag.records.reading import ReadOptions
+from kg_hashtag.records.service import DEFAULT_PORT, Health, is_loopback
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.request import Request, Result, signed
 
+Given = ParamSpec("Given")
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
 
+PAUSES = tenacity.wait_exponential(multiplier=0.15, max=30) + tenacity.wait_random(0, 0.1)
 
-class _Connection(Verbs, Generic[Http]):
+
+def _blocking(
+    build: Callable[Given, Request[Result]],
+) -> Callable[Concatenate["Client", Given], Result]:
+    def method(self: "Client", /, *given: Given.args, **named: Given.kwargs) -> Result:
+        request = build(*given, **named)
+        return calls.result_of(request, [self._send(call) for call in calls.calls_for(request)])
+
+    return signed(method, build)
+
+
+def _awaited(
+    build: Callable[Given, Request[Result]],
+) -> Callable[Concatenate["AsyncClient", Given], Coroutine[Any, Any, Result]]:
+    async def method(self: "AsyncClient", /, *given: Given.args, **named: Given.kwargs) -> Result:
+        request = build(*given, **named)
+        return calls.result_of(request, [await self._send(one) for one in calls.calls_for(request)])
+
+    return signed(method, build)
+
+
+class _Connection(Generic[Http]):
     _http_class: type[Http]
 
     def __init__(
@@ -30,7 +55,7 @@ class _Connection(Verbs, Generic[Http]):
     ) -> None:
         """`timeout` is the seconds of silence after which an attempt is given up."""
         address = _address(url)
-        self._retries = retries
+        self._stop = tenacity.stop_after_attempt(retries + 1)
         self._http: Http = self._http_class(
             base_url=address,
             headers={b"Authorization": f"Bearer {token}".encode()} if token else None,
@@ -39,14 +64,13 @@ class _Connection(Verbs, Generic[Http]):
             trust_env=not is_loopback(address.host),
         )
 
-    def _built(self, attempts: Attempts, content: Any) -> httpx.Request:
-        request = attempts.request
-        return self._http.build_request(
-            request.method,
-            request.path,
-            params=request.query,
-            headers=attempts.headers,
-            content=content,
+    def _policy(self, call: Call) -> dict[str, Any]:
+        retry = tenacity.retry_if_exception(call.may_retry)
+        return {"retry": retry, "stop": self._stop, "wait": PAUSES, "reraise": True}
+
+    def _stream(self, call: Call, content: Any) -> Any:
+        return self._http.stream(
+            call.method, call.path, params=call.query, headers=call.headers, content=content
         )
 
 
@@ -59,6 +83,48 @@ class Client(_Connection[httpx.Client]):
 
     _http_class = httpx.Client
 
+    suggest = _blocking(requests.Suggest)
+    suggest_many = _blocking(requests.SuggestMany)
+    why_no_suggestions = _blocking(requests.WhyNoSuggestions)
+    complete = _blocking(requests.Complete)
+    network = _blocking(requests.Network)
+    similar = _blocking(requests.Similar)
+    trending = _blocking(requests.Trending)
+    history = _blocking(requests.History)
+    related = _blocking(requests.Related)
+    neighbours = _blocking(requests.Neighbours)
+    add = _blocking(requests.Add)
+    forget = _blocking(requests.Forget)
+    stats = _blocking(requests.Stats)
+    block = _blocking(requests.Block.of)
+    unblock = _blocking(requests.Unblock.of)
+    blocks = _blocking(requests.Blocks)
+    alias = _blocking(requests.Alias)
+    unalias = _blocking(requests.Unalias)
+    aliases = _blocking(requests.Aliases)
+
+    def load(
+        self,
+        file: File,
+        /,
+        *,
+        source: str | None = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> LoadReport:
+        """Upload and load one file or folder of this machine, with the fields of `ReadOptions`."""
+        with calls.upload(file, source, progress, ReadOptions(**options)) as call:
+            return calls.report_of(self._send(call))
+
+    def export(self, file: File | IO[bytes], *, overwrite: bool = False) -> int:
+        """Write every post as JSON Lines that `load` reads back, and return their number."""
+        with calls.download(file, overwrite) as call:
+            return self._send(call).lines
+
+    def health(self) -> Health:
+        """Whether the graph has caught up with the posts."""
+        return calls.decoded(self._send(Call("GET", "/health")).answer, Health)
+
     def close(self) -> None:
         self._http.close()
 
@@ -68,30 +134,64 @@ class Client(_Connection[httpx.Client]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _run(self, exchange: Exchange[Result]) -> Result:
-        with closing(exchange):
-            try:
-                request = next(exchange)
-                while True:
-                    request = exchange.send(self._send(request))
-            except StopIteration as end:
-                return end.value
+    def _send(self, call: Call) -> Call:
+        with calls.translated(self._http.base_url):
+            tenacity.Retrying(**self._policy(call))(self._attempt, call)
+        return call
 
-    def _send(self, request: Request) -> bytes:
-        attempts, body = Attempts(request, self._retries, self._http.base_url), request.body
-        while True:
-            built = self._built(attempts, body() if callable(body) else body)
-            with attempts, closing(self._http.send(built, stream=True)) as response:
+    def _attempt(self, call: Call) -> None:
+        with self._stream(call, call.body() if callable(call.body) else call.body) as response:
+            if call.sink and response.is_success:
                 for piece in response.iter_bytes():
-                    attempts.receive(response, piece)
-                return attempts.answer(response)
-            time.sleep(attempts.pause)
+                    call.receive(piece)
+            else:
+                call.answer = response.read()
+                response.raise_for_status()
 
 
 class AsyncClient(_Connection[httpx.AsyncClient]):
     """`Client` for asyncio: every verb is awaited."""
 
     _http_class = httpx.AsyncClient
+
+    suggest = _awaited(requests.Suggest)
+    suggest_many = _awaited(requests.SuggestMany)
+    why_no_suggestions = _awaited(requests.WhyNoSuggestions)
+    complete = _awaited(requests.Complete)
+    network = _awaited(requests.Network)
+    similar = _awaited(requests.Similar)
+    trending = _awaited(requests.Trending)
+    history = _awaited(requests.History)
+    related = _awaited(requests.Related)
+    neighbours = _awaited(requests.Neighbours)
+    add = _awaited(requests.Add)
+    forget = _awaited(requests.Forget)
+    stats = _awaited(requests.Stats)
+    block = _awaited(requests.Block.of)
+    unblock = _awaited(requests.Unblock.of)
+    blocks = _awaited(requests.Blocks)
+    alias = _awaited(requests.Alias)
+    unalias = _awaited(requests.Unalias)
+    aliases = _awaited(requests.Aliases)
+
+    async def load(
+        self,
+        file: File,
+        /,
+        *,
+        source: str | None = None,
+        progress: Progress | None = None,
+        **options: Any,
+    ) -> LoadReport:
+        with calls.upload(file, source, progress, ReadOptions(**options)) as call:
+            return calls.report_of(await self._send(call))
+
+    async def export(self, file: File | IO[bytes], *, overwrite: bool = False) -> int:
+        with calls.download(file, overwrite) as call:
+            return (await self._send(call)).lines
+
+    async def health(self) -> Health:
+        return calls.decoded((await self._send(Call("GET", "/health"))).answer, Health)
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -102,25 +202,20 @@ class AsyncClient(_Connection[httpx.AsyncClient]):
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _run(self, exchange: Exchange[Result]) -> Result:
-        with closing(exchange):
-            try:
-                request = next(exchange)
-                while True:
-                    request = exchange.send(await self._send(request))
-            except StopIteration as end:
-                return end.value
+    async def _send(self, call: Call) -> Call:
+        with calls.translated(self._http.base_url):
+            await tenacity.AsyncRetrying(**self._policy(call))(self._attempt, call)
+        return call
 
-    async def _send(self, request: Request) -> bytes:
-        attempts, body = Attempts(request, self._retries, self._http.base_url), request.body
-        while True:
-            built = self._built(attempts, _off_the_loop(body()) if callable(body) else body)
-            with attempts:
-                async with aclosing(await self._http.send(built, stream=True)) as response:
-                    async for piece in response.aiter_bytes():
-                        attempts.receive(response, piece)
-                    return attempts.answer(response)
-            await asyncio.sleep(attempts.pause)
+    async def _attempt(self, call: Call) -> None:
+        content = _off_the_loop(call.body()) if callable(call.body) else call.body
+        async with self._stream(call, content) as response:
+            if call.sink and response.is_success:
+                async for piece in response.aiter_bytes():
+                    call.receive(piece)
+            else:
+                call.answer = await response.aread()
+                response.raise_for_status()
 
 
 async def _off_the_loop(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:

@@ -28,6 +28,8 @@ class Request:
     explain: bool = False
     unwanted: Sequence[Blocklist] = ()
     platform: Platform | None = None
+    new: bool = True
+    """Whether hashtags that none of the posts has may be offered."""
 
 
 def answer(method: Method, drafts: Drafts, request: Request) -> list[list[Suggestion]]:

@@ -1,1 +1,1 @@
-"""The plain values that verbs take and return. Standard library only: the client imports them."""
+"""The plain values that verbs take and return. Light to import, for the client and `--help`."""

@@ -1,9 +1,10 @@
 """What a user can say about a file when its content does not."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from kg_hashtag.errors import InputError
+from kg_hashtag.records.arguments import Option, check
 
 Format = Literal[
     "jsonl", "json", "csv", "tsv", "xlsx", "text", "x", "mastodon", "bluesky", "instagram",
@@ -16,21 +17,22 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 class ReadOptions:
     """Whatever is left as None is found from the content."""
 
-    format: Format | None = None
-    text_column: str | None = None
-    """The name of a spreadsheet's column or of a JSON field, as are the next four."""
-    author_column: str | None = None
-    date_column: str | None = None
-    id_column: str | None = None
-    tags_column: str | None = None
-    day_first: bool | None = None
-    """Whether 01/02/2024 is in February. Needed only if no date in the file shows it."""
-    encoding: str | None = None
-    """Needed only for text that is not Unicode, such as "cp1252"."""
+    format: Annotated[Format | None, Option("By default found from the content.")] = None
+    text_column: Annotated[str | None, Option("The column or field with the text.")] = None
+    author_column: Annotated[str | None, Option("The column or field with the author.")] = None
+    date_column: Annotated[str | None, Option("The column or field with the date.")] = None
+    id_column: Annotated[str | None, Option("The column or field with the post's id.")] = None
+    tags_column: Annotated[
+        str | None, Option("The column or field with hashtags besides those in the text.")
+    ] = None
+    day_first: Annotated[
+        bool | None,
+        Option("How to read a date such as 01/02/2024.", flags=("--day-first/--month-first",)),
+    ] = None
+    encoding: Annotated[str | None, Option("For text that is not Unicode, such as cp1252.")] = None
 
     def __post_init__(self) -> None:
-        if self.format is not None and self.format not in FORMATS:
-            raise InputError(f"There is no format {self.format!r}. Choose {', '.join(FORMATS)}.")
+        check(self)
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):

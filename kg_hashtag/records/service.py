@@ -14,8 +14,6 @@ RETRY_KEY = "Idempotency-Key"
 """A write that is sent again under the same key gets the first one's answer."""
 
 MAX_BODY_BYTES = 16 * 2**20
-MAX_DRAFTS = 1_000
-MAX_POSTS = 10_000
 
 
 def is_loopback(host: str) -> bool:

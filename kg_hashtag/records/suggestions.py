@@ -1,6 +1,9 @@
 """The answer to a draft."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["topic", "habit", "new"]
 
 
 @dataclass(slots=True)
@@ -13,3 +16,6 @@ class Suggestion:
     """For the default method, the probability that the draft's author would use the tag."""
     reasons: tuple[str, ...] = ()
     """Plain sentences, filled in when `explain=True`."""
+    kind: Kind = "topic"
+    """`topic`: used before, and about this draft. `habit`: the author adds it whatever the post
+    says. `new`: in none of the posts."""

@@ -4,22 +4,21 @@ import os
 import re
 from pathlib import Path
 
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
+import msgspec
 from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
-from kg_hashtag.errors import (
-    BusyError,
-    GraphError,
-    InputError,
-    KgHashtagError,
-    ServiceError,
-)
+from kg_hashtag.errors import BusyError, GraphError, InputError, KgHashtagError, ServiceError
 from kg_hashtag.records.service import Failure
-from kg_hashtag.service.answers import Json
 
 STATUSES = {InputError: 422, BusyError: 503, GraphError: 503}
-_BAD_INPUT = {400, 413, 422}
+
+
+class Json(Response):
+    media_type = "application/json"
+
+    def render(self, content: object) -> bytes:
+        return msgspec.json.encode(content)
 
 
 def failure_of(error: KgHashtagError, folder: Path) -> Failure:
@@ -30,38 +29,15 @@ def failure_of(error: KgHashtagError, folder: Path) -> Failure:
     return Failure(kind.__name__, re.sub(places, "the data folder", message))
 
 
-def refusal(error: HTTPException) -> Json:
-    kind = InputError if error.status_code in _BAD_INPUT else ServiceError
-    return Json(Failure(kind.__name__, error.detail), error.status_code, error.headers)
-
-
-def translate_errors(app: FastAPI, folder: Path) -> None:
-    @app.exception_handler(KgHashtagError)
-    async def _ours(_: Request, error: KgHashtagError) -> Json:
+def answer_to(error: Exception, folder: Path) -> Json:
+    if isinstance(error, KgHashtagError):
         statuses = (status for kind, status in STATUSES.items() if isinstance(error, kind))
         return Json(failure_of(error, folder), next(statuses, 500))
-
-    @app.exception_handler(HTTPException)
-    async def _refused(_: Request, error: HTTPException) -> Json:
+    if isinstance(error, HTTPException):
         return refusal(error)
-
-    @app.exception_handler(RequestValidationError)
-    async def _invalid(_: Request, error: RequestValidationError) -> Json:
-        return refusal(HTTPException(422, _first_problem(error)))
-
-    @app.exception_handler(Exception)
-    async def _unexpected(_: Request, error: Exception) -> Json:
-        return refusal(HTTPException(500, "The service failed. Its log has the details."))
+    return refusal(HTTPException(500, "The service failed. Its log has the details."))
 
 
-def _first_problem(error: RequestValidationError) -> str:
-    problem = error.errors()[0]
-    if problem["type"] == "extra_forbidden":
-        return f"There is no argument {problem['loc'][-1]!r:.80}. /openapi.json lists them."
-    if problem["type"] == "json_invalid" or len(problem["loc"]) == 1:
-        return "The body must be a JSON object, sent as application/json."
-    # Pydantic also lists the branch of a union that it tried, such as `constrained-str`.
-    where = ".".join(
-        str(part) for part in problem["loc"][1:] if not re.search(r"^constrained-|\[", str(part))
-    )
-    return f"Bad value for {where!r:.80}: {problem['msg']}."
+def refusal(error: HTTPException) -> Json:
+    kind = InputError if error.status_code == 413 else ServiceError
+    return Json(Failure(kind.__name__, error.detail), error.status_code, error.headers)

@@ -51,5 +51,5 @@ class Stopwatch:
             await self._app(scope, receive, send_noting_status)
         finally:
             # By the route's name, never the path, or callers could make series without end.
-            route = getattr(scope.get("route"), "name", None) or "other"
+            route = scope.get("route_name", "other")
             self._requests.labels(route, status).observe(time.perf_counter() - start)

@@ -1,14 +1,45 @@
-"""What every verb shares: an open data folder."""
+"""What every verb shares: an open data folder, and the way from a call to its request."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
 from tempfile import TemporaryDirectory
-from typing import Self
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from kg_hashtag.disk.home import data_folder
+from kg_hashtag.errors import InputError
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import Index
+from kg_hashtag.methods.base import Drafts
+from kg_hashtag.records.posts import Post
+from kg_hashtag.store.versions import BadPostError, check_texts, check_types, names_of
+from kg_hashtag.verbs.request import Request, Result, request_class, signed
+
+Given = ParamSpec("Given")
+Asked = TypeVar("Asked", bound=Request[Any])
+Folder = TypeVar("Folder")
+
+VERBS: dict[type[Request[Any]], Callable[[Any, Any], Any]] = {}
+"""What answers each request. The service makes a route of each."""
+
+
+def verb(
+    build: Callable[Given, Asked],
+) -> Callable[[Callable[[Folder, Asked], Result]], Callable[Concatenate[Folder, Given], Result]]:
+    """Turn a method that takes a request into one that takes the request's fields."""
+
+    def decorate(
+        respond: Callable[[Folder, Asked], Result],
+    ) -> Callable[Concatenate[Folder, Given], Result]:
+        def method(self: Folder, /, *given: Given.args, **named: Given.kwargs) -> Result:
+            return respond(self, build(*given, **named))
+
+        VERBS[request_class(build)] = respond
+        return signed(method, build)
+
+    return decorate
 
 
 class OpenFolder:
@@ -24,6 +55,10 @@ class OpenFolder:
             opened.corpus.is_temporary = True
             yield opened
 
+    def ask(self, request: Request[Result]) -> Result:
+        """Any verb, by its request: the way in for the service and the command."""
+        return VERBS[type(request)](self, request)
+
     def close(self) -> None:
         self.corpus.close()
 
@@ -38,3 +73,15 @@ class OpenFolder:
         """The index, up to date and unchanging until the block ends."""
         with self.corpus.lock:
             yield self.corpus.refresh()
+
+
+def checked_drafts(posts: Sequence[Post], index: Index) -> Drafts:
+    """Within the limits on posts, and with authors written as the store writes them."""
+    try:
+        check_texts([post.text for post in posts])
+        check_types([post.created_at for post in posts], "time", datetime, type(None))
+        authors = names_of([post.author for post in posts], "author")
+    except BadPostError as error:
+        raise InputError(f"Cannot use a draft: {error.detail}.") from error
+    drafts = Drafts.of(posts, index)
+    return drafts if authors == drafts.authors else replace(drafts, authors=authors)

@@ -13,7 +13,8 @@ from kg_hashtag.records.control import ForgetReport
 from kg_hashtag.records.posts import Stats
 from kg_hashtag.store import aliases, blocks, export, forgetting, posts
 from kg_hashtag.store.sources import source_path
-from kg_hashtag.verbs.base import OpenFolder
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.base import OpenFolder, verb
 
 
 class ControlVerbs(OpenFolder):
@@ -24,51 +25,45 @@ class ControlVerbs(OpenFolder):
             with suppress(KgHashtagError):
                 self._erase_traces()
 
-    def stats(self) -> Stats:
-        """What the data folder holds. Hashtags joined by an alias count as one."""
+    @verb(requests.Stats)
+    def stats(self, _: requests.Stats) -> Stats:
         with self._index() as index:
             uses = np.bincount(index.post_tags.items.values)
         return posts.stats(self.corpus.store, int(np.count_nonzero(uses)))
 
-    def block(self, *tags: str) -> list[str]:
-        """Never offer these hashtags or patterns (`*2016`, `ad?`). Returns all that is blocked."""
-        blocks.block(self.corpus.store, tags)
+    @verb(requests.Block.of)
+    def block(self, asked: requests.Block) -> list[str]:
+        blocks.block(self.corpus.store, asked.tags)
         return self.blocks()
 
-    def unblock(self, *tags: str) -> list[str]:
-        """Undo `block`. Returns all that is still blocked."""
-        blocks.unblock(self.corpus.store, tags)
+    @verb(requests.Unblock.of)
+    def unblock(self, asked: requests.Unblock) -> list[str]:
+        blocks.unblock(self.corpus.store, asked.tags)
         return self.blocks()
 
-    def blocks(self) -> list[str]:
+    @verb(requests.Blocks)
+    def blocks(self, _: requests.Blocks) -> list[str]:
         return blocks.blocklist(self.corpus.store).entries
 
-    def alias(self, tag: str, target: str) -> dict[str, str]:
-        """Count `tag` as `target`, in past and future posts. Returns all aliases."""
-        aliases.alias(self.corpus.store, tag, target)
+    @verb(requests.Alias)
+    def alias(self, asked: requests.Alias) -> dict[str, str]:
+        aliases.alias(self.corpus.store, asked.tag, asked.target)
         return self.aliases()
 
-    def unalias(self, tag: str) -> dict[str, str]:
-        """Let `tag` count for itself again. Returns the remaining aliases."""
-        aliases.unalias(self.corpus.store, tag)
+    @verb(requests.Unalias)
+    def unalias(self, asked: requests.Unalias) -> dict[str, str]:
+        aliases.unalias(self.corpus.store, asked.tag)
         return self.aliases()
 
-    def aliases(self) -> dict[str, str]:
+    @verb(requests.Aliases)
+    def aliases(self, _: requests.Aliases) -> dict[str, str]:
         return aliases.given_aliases(self.corpus.store)
 
-    def forget(
-        self,
-        *,
-        post: str | None = None,
-        author: str | None = None,
-        source: str | os.PathLike[str] | None = None,
-    ) -> ForgetReport:
-        """Erase the posts that meet every condition given, from the store and all built on it.
-
-        `post` is an id or a whole text. A `source` alone keeps posts that also came another way.
-        """
+    @verb(requests.Forget)
+    def forget(self, asked: requests.Forget) -> ForgetReport:
+        post, author, source = asked.post, asked.author, asked.source
         given = [value for value in (post, author, source) if value is not None]
-        if not given or not all(isinstance(value, str | os.PathLike) and value for value in given):
+        if not given or not all(given):
             raise InputError("Name what to forget, as text: a post, an author or a source file.")
         path = None if source is None else source_path(self.corpus.store, source)
         if path is not None and len(given) == 1:

@@ -11,8 +11,8 @@ from kg_hashtag.graph.shape import ShapeSettings
 from kg_hashtag.records.graph import GraphStatus, Neighbourhood, RelatedTag, SyncReport
 from kg_hashtag.records.settings import Values, parse_settings
 from kg_hashtag.store.versions import checked_key
-from kg_hashtag.verbs.base import OpenFolder
-from kg_hashtag.verbs.checks import checked_count
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.base import OpenFolder, verb
 
 Found = TypeVar("Found")
 
@@ -38,13 +38,13 @@ class GraphVerbs(OpenFolder):
         """
         self._graph.syncs_when_stale = False
 
-    def related(self, tag: str, k: int = 10) -> list[RelatedTag]:
-        """The hashtags most often used together with this one, over all history."""
-        return self._around(tag, k, Around.related)
+    @verb(requests.Related)
+    def related(self, asked: requests.Related) -> list[RelatedTag]:
+        return self._around(asked, Around.related)
 
-    def neighbours(self, tag: str, k: int = 10) -> Neighbourhood:
-        """Nodes and edges to draw around a hashtag: up to `k` hashtags, terms and concepts each."""
-        return self._around(tag, k, Around.neighbours)
+    @verb(requests.Neighbours)
+    def neighbours(self, asked: requests.Neighbours) -> Neighbourhood:
+        return self._around(asked, Around.neighbours)
 
     def cypher(
         self, query: str, parameters: Mapping[str, Any] | None = None, write: bool = False
@@ -66,6 +66,6 @@ class GraphVerbs(OpenFolder):
     def _graph(self) -> Graph:
         return self.corpus.part(Graph)
 
-    def _around(self, tag: str, k: int, look: Callable[[Around, int], Found]) -> Found:
-        store, key, k = self.corpus.store, checked_key(tag), checked_count(k)
+    def _around(self, asked: requests.Around, look: Callable[[Around, int], Found]) -> Found:
+        store, key, k = self.corpus.store, checked_key(asked.tag), asked.k
         return self._graph.answer(lambda engine, state: look(Around(engine, state, store, key), k))

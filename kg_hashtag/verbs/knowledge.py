@@ -7,8 +7,8 @@ from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.records.knowledge import Network, Ontology, Similarity, Word
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.settings import Values
-from kg_hashtag.verbs.base import OpenFolder
-from kg_hashtag.verbs.checks import checked_drafts
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.base import OpenFolder, checked_drafts, verb
 
 if TYPE_CHECKING:
     from kg_hashtag.methods.semantic.method import Semantic
@@ -50,14 +50,16 @@ class KnowledgeVerbs(OpenFolder):
             vectors = self.corpus.part(Networks).vectors(horizon)
             return look_up(knowledge_of(self.corpus.store), vectors, text)
 
-    def network(self, text: str, *, settings: Values | None = None) -> Network:
-        """The semantic network of a text. The settings are those of the method `semantic`."""
+    @verb(requests.Network)
+    def network(self, asked: requests.Network) -> Network:
+        text, settings = asked.text, asked.settings
         with self._index() as index:
             [horizon] = checked_drafts([Post(text)], index).horizons.tolist()
             return self._semantic(settings).network(text, horizon)
 
-    def similar(self, first: str, second: str, *, settings: Values | None = None) -> Similarity:
-        """How well the first text covers the second, layer by layer."""
+    @verb(requests.Similar)
+    def similar(self, asked: requests.Similar) -> Similarity:
+        first, second, settings = asked.first, asked.second, asked.settings
         with self._index() as index:
             horizon, _ = checked_drafts([Post(first), Post(second)], index).horizons.tolist()
             return self._semantic(settings).similarity(first, second, horizon)

@@ -1,7 +1,7 @@
 """Putting posts in."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -9,10 +9,11 @@ from typing import Any
 
 from kg_hashtag.readers import read
 from kg_hashtag.readers.files import is_standard_input, name_of, on_disk, size_on_disk
-from kg_hashtag.records.posts import LoadReport, Post
+from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.store.ingest import Ingest
-from kg_hashtag.verbs.base import OpenFolder
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.base import OpenFolder, verb
 
 
 class PostVerbs(OpenFolder):
@@ -54,9 +55,9 @@ class PostVerbs(OpenFolder):
         self.corpus.save()
         return report
 
-    def add(self, posts: Iterable[Post]) -> LoadReport:
-        """Store posts. They are on disk, and count, by the time this returns."""
+    @verb(requests.Add)
+    def add(self, asked: requests.Add) -> LoadReport:
         with self.corpus.store.writing() as write:
             ingest = Ingest(write)
-            ingest.take(posts)
+            ingest.take(asked.posts)
         return ingest.report()

@@ -10,10 +10,9 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 
 from kg_hashtag import AsyncClient, Client, Post, Recommender
-from kg_hashtag.client.exchange import Verb
-from kg_hashtag.client.verbs import Verbs
 from kg_hashtag.errors import InputError
-from kg_hashtag.records.service import MAX_DRAFTS
+from kg_hashtag.verbs.base import VERBS
+from kg_hashtag.verbs.requests import MAX_DRAFTS
 
 DRAFT = "Grinding espresso beans"
 WHEN = datetime(2024, 3, 20, 12, tzinfo=timezone(timedelta(hours=2)))
@@ -151,13 +150,29 @@ def test_bad_input_is_an_input_error_and_changes_nothing(verbs, tmp_path):
     assert verbs.stats() == before
 
 
-def test_the_clients_verbs_take_the_librarys_arguments():
-    def arguments(function):
-        return [
-            (one.name, one.kind, one.default)
-            for one in inspect.signature(function).parameters.values()
-        ]
-
-    shared = {name for name, member in vars(Verbs).items() if isinstance(member, Verb)}
-    for name in shared - {"load", "health"}:
-        assert arguments(getattr(Client, name)) == arguments(getattr(Recommender, name)), name
+@pytest.mark.parametrize("kind", [Recommender, Client, AsyncClient])
+def test_every_verb_shows_its_signature_and_keeps_its_positional_arguments(kind):
+    positional = {}
+    for name in (request.verb.replace("-", "_") for request in VERBS):
+        method = getattr(kind, name)
+        assert method.__doc__
+        assert inspect.iscoroutinefunction(method) == (kind is AsyncClient)
+        _, *parameters = inspect.signature(method).parameters.values()
+        positional[name] = " ".join(one.name for one in parameters if one.kind != one.KEYWORD_ONLY)
+    assert {name: names for name, names in positional.items() if names} == {
+        "suggest": "text author at k method min_score",
+        "suggest_many": "posts k method min_score",
+        "why_no_suggestions": "text author at method min_score",
+        "complete": "prefix text author at k",
+        "network": "text",
+        "similar": "first second",
+        "trending": "k at days",
+        "history": "tag period count at",
+        "related": "tag k",
+        "neighbours": "tag k",
+        "add": "posts",
+        "block": "tags",
+        "unblock": "tags",
+        "alias": "tag target",
+        "unalias": "tag",
+    }

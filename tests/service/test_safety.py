@@ -6,8 +6,7 @@ import pytest
 from kg_hashtag import Client
 from kg_hashtag.errors import ServiceError, StoreError
 from kg_hashtag.methods.table import METHODS, method_class
-from kg_hashtag.records.service import MAX_BODY_BYTES, MAX_DRAFTS, MAX_POSTS, TOKEN_VARIABLE
-from kg_hashtag.service.bodies import MAX_K
+from kg_hashtag.records.service import MAX_BODY_BYTES, TOKEN_VARIABLE
 from kg_hashtag.service.failures import failure_of
 
 TOKEN = "a-secret-of-enough-length"
@@ -82,16 +81,16 @@ def test_a_port_in_use_is_one_line(cli, own_socket):
 
 def test_each_limit_is_allowed_and_one_more_is_not(http):
     cases = [
-        ("suggest", MAX_K, lambda size: {"text": "espresso", "k": size}),
+        ("suggest", 100, lambda size: {"text": "espresso", "k": size}),
         ("suggest", 100_000, lambda size: {"text": "a" * size}),
-        ("suggest-many", MAX_DRAFTS, lambda size: {"posts": ["a"] * size}),
-        ("add", MAX_POSTS, lambda size: {"posts": [{"text": "a"}] * size}),
+        ("suggest-many", 1_000, lambda size: {"posts": ["a"] * size}),
+        ("add", 10_000, lambda size: {"posts": [{"text": "a"}] * size}),
     ]
     for verb, limit, body in cases:
         assert http.post(f"/v1/{verb}", json=body(limit)).status_code == 200
         refused = http.post(f"/v1/{verb}", json=body(limit + 1))
         assert refused.status_code == 422
-        assert str(limit) in refused.json()["message"]
+        assert f"up to {limit:,}" in refused.json()["message"]
 
 
 def test_a_large_body_is_refused_before_it_is_sent(url):

@@ -14,8 +14,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from kg_hashtag import AsyncClient, Client, Post
 from kg_hashtag.errors import InputError
-from kg_hashtag.service import graph_keeper
-from kg_hashtag.service.batching import Batcher
+from kg_hashtag.service import background_sync
+from kg_hashtag.service.queues import Batcher
 
 
 def wait_until(condition):
@@ -48,7 +48,7 @@ def test_acknowledged_posts_outlive_a_kill(loaded, posts):
 
 
 def test_another_writers_posts_count_and_the_graph_follows(client, http, loaded, monkeypatch):
-    monkeypatch.setattr(graph_keeper, "FEW_POSTS", 0)
+    monkeypatch.setattr(background_sync, "FEW_POSTS", 0)
     before = http.get("/v1/related?tag=coffee").headers["Graph-Revision"]
     assert int(before) == client.stats().revision
     loaded.add([Post(f"Sourdough loaf {number} #Baking #Bread") for number in range(5)])
@@ -61,7 +61,7 @@ def test_another_writers_posts_count_and_the_graph_follows(client, http, loaded,
 
 
 def test_a_failed_sync_is_reported_and_the_old_graph_still_answers(client, loaded, monkeypatch):
-    monkeypatch.setattr(graph_keeper, "FEW_POSTS", 0)
+    monkeypatch.setattr(background_sync, "FEW_POSTS", 0)
     monkeypatch.setattr(sys, "executable", shutil.which("false"))
     loaded.add([Post("Sourdough loaf #Baking")])
     wait_until(lambda: client.health().graph == "failing")

@@ -30,10 +30,10 @@ FEW_POSTS = 2_000
 Found = TypeVar("Found")
 
 
-class GraphKeeper:
+class BackgroundSync:
     def __init__(self, recommender: Recommender) -> None:
         self._recommender, self._store = recommender, recommender.corpus.store
-        self._thread = threading.Thread(target=self._keep, name="graph-keeper", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="background-sync", daemon=True)
         self._wake = threading.Event()
         self._syncing, self._spawning = threading.Lock(), threading.Lock()
         self._child: subprocess.Popen[str] | None = None
@@ -81,7 +81,7 @@ class GraphKeeper:
             if self._recommender.graph_status().revision == status.revision:
                 return found, status.revision
 
-    def _keep(self) -> None:
+    def _run(self) -> None:
         seen, level_at, is_hurried = None, time.monotonic(), True
         while not self._is_stopping:
             try:

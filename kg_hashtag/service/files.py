@@ -3,54 +3,48 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Annotated
 
 import msgspec
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import StreamingResponse
-from starlette.requests import ClientDisconnect
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request as Http
+from starlette.responses import Response, StreamingResponse
 
 from kg_hashtag.errors import InputError, KgHashtagError, StoreError
+from kg_hashtag.records.arguments import Option, values_of
 from kg_hashtag.records.posts import LoadReport
+from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.records.service import JSON_LINES, LoadEvent
-from kg_hashtag.service import bodies
-from kg_hashtag.service.answers import Json
-from kg_hashtag.service.context import Service
-from kg_hashtag.service.failures import failure_of
+from kg_hashtag.service.failures import Json, failure_of
+from kg_hashtag.service.service import Service
 
 PIECE_BYTES = 2**20
 PROGRESS_SECONDS = 0.2
-_BYTES = {"schema": {"type": "string", "format": "binary"}}
-
-router = APIRouter(tags=["files"])
 
 
-@router.post(
-    "/load",
-    response_model=LoadReport,
-    responses={200: {"content": {JSON_LINES: {}}}},
-    openapi_extra={"requestBody": {"content": {"application/octet-stream": _BYTES}}},
-)
-async def load(
-    query: Annotated[bodies.Load, Query()], request: Request, service: Service
-) -> Response:
+@dataclass(frozen=True, kw_only=True)
+class Upload(ReadOptions):
+    name: Annotated[str, Option("The file's name, without a folder.", most=255)]
+
+
+async def load(service: Service, http: Http, upload: Upload) -> Response:
     """Load the body as a file called `name`, all or nothing.
 
     With `Accept: application/x-ndjson` the answer is lines of `{done, total}`, of which the last
     also has a `report` or a `failure`.
     """
-    options, progress = query.model_dump(exclude_none=True), LoadEvent()
-    name = options.pop("name")
-    if not name.isprintable() or "/" in name or "\\" in name:
+    name, options, progress = upload.name, values_of(upload, ReadOptions), LoadEvent()
+    if not name or not name.isprintable() or "/" in name or "\\" in name:
         raise InputError("`name` is the file's name alone, without a folder.")
 
     def note(done: int, total: int) -> None:
         progress.done, progress.total = done, total
 
     with ExitStack() as receiving:
-        file = await _received(request, receiving)
+        file = await _received(http, receiving)
         cleanup = receiving.pop_all()
 
     def write() -> LoadReport:
@@ -61,18 +55,17 @@ async def load(
         return report
 
     loading = service.writer.start(write)
-    if JSON_LINES not in request.headers.get("accept", ""):
+    if JSON_LINES not in http.headers.get("accept", ""):
         return Json(await loading)
     return StreamingResponse(_events(loading, progress, service), media_type=JSON_LINES)
 
 
-@router.get("/export", response_class=Response, responses={200: {"content": {JSON_LINES: {}}}})
-def export(service: Service) -> Response:
+async def export(service: Service, *_: object) -> Response:
     """Every post, as JSON Lines that `load` reads back."""
     # By way of a file, so that a slow reader cannot hold the store open.
     with _temporary_space(), ExitStack() as writing:
         file = writing.enter_context(TemporaryFile())
-        service.recommender.export(file)
+        await run_in_threadpool(service.recommender.export, file)
         headers = {
             "Content-Length": str(file.tell()),
             "Content-Disposition": 'attachment; filename="posts.jsonl"',
@@ -82,15 +75,12 @@ def export(service: Service) -> Response:
     return StreamingResponse(_pieces(file), headers=headers, media_type=JSON_LINES)
 
 
-async def _received(request: Request, cleanup: ExitStack) -> Path:
+async def _received(http: Http, cleanup: ExitStack) -> Path:
     with _temporary_space():
         path = Path(cleanup.enter_context(TemporaryDirectory(prefix="kg-hashtag-")), "upload")
         with path.open("wb") as file:
-            try:
-                async for piece in request.stream():
-                    await asyncio.to_thread(file.write, piece)
-            except ClientDisconnect as error:
-                raise InputError("The upload was cut short.") from error
+            async for piece in http.stream():
+                await asyncio.to_thread(file.write, piece)
     return path
 
 

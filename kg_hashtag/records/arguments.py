@@ -1,0 +1,210 @@
+"""Arguments that are declared once, as the fields of a dataclass, and checked by msgspec.
+
+    k: Annotated[int, Option("How many hashtags at most.", least=1, most=1_000)] = 5
+
+From such a line come the library's check, the service's check and OpenAPI schema, and the
+command's flag with its help.
+"""
+
+import operator
+import os
+import re
+import sys
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import MISSING, dataclass, fields, is_dataclass
+from datetime import datetime
+from functools import cache, reduce
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
+
+import msgspec
+
+from kg_hashtag.errors import InputError
+
+Declared = TypeVar("Declared")
+
+_SCALARS = {str, int, float, bool, datetime, NoneType}
+_NOUNS = {
+    str: "text",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    datetime: "a datetime",
+    Iterable: "a list",
+    Mapping: "a mapping of names to text, numbers, true or false",
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    """What a type does not say about an argument."""
+
+    help: str = ""
+    least: int | None = None
+    above: int | None = None
+    most: int | None = None
+    """The largest number, or the greatest length."""
+    most_over_http: int | None = None
+    """Lower than `most`, where one caller could keep a service's other callers waiting."""
+    choices: tuple[str, ...] = ()
+    """Listed in help. The verb itself refuses other names."""
+    flags: tuple[str, ...] = ()
+    """On the command line, if not `--name`."""
+
+
+class Argument:
+    def __init__(self, name: str, hint: Any, default: Any = MISSING) -> None:
+        self.name, self.default = name, default
+        self.hint, self.option = (
+            get_args(hint) if get_origin(hint) is Annotated else (hint, Option())
+        )
+        first = _members(self.hint)[0]
+        self.is_literal = get_origin(first) is Literal
+        self.kind = str if self.is_literal else get_origin(first) or first
+        self.choices = get_args(first) if self.is_literal else self.option.choices
+        items = _members(get_args(first)[0]) if self.kind is Iterable else ()
+        self.record: Any = next(filter(is_dataclass, items), None)
+        """For a list of records, their class."""
+
+    def most(self, over_http: bool) -> int | None:
+        return (over_http and self.option.most_over_http) or self.option.most
+
+    def bounded_type(self, over_http: bool) -> Any:
+        """As msgspec takes it. The verbs check the fields of records, a column at a time."""
+        option, most, members = self.option, self.most(over_http), []
+        for member in _members(self.hint):
+            if get_origin(member) is Iterable:
+                item = Any if self.record and not over_http else get_args(member)[0]
+                member = Annotated[list[item], msgspec.Meta(max_length=most)]  # type: ignore[valid-type]
+            elif member is str:
+                member = Annotated[str, msgspec.Meta(max_length=most)]
+            elif member in (int, float):
+                # With any bound at all, a float cannot be NaN.
+                bounds: dict[str, Any] = {"ge": option.least, "gt": option.above}
+                member = Annotated[member, msgspec.Meta(le=most or sys.maxsize, **bounds)]
+            if get_origin(member) is not os.PathLike:  # `plain` has made it text.
+                members.append(member)
+        listed = {"enum": [*self.choices]} if option.choices else None
+        about = msgspec.Meta(description=option.help or None, extra_json_schema=listed)
+        return Annotated[reduce(operator.or_, members), about]
+
+    def refusal(self, value: object, cause: str, over_http: bool) -> InputError:
+        if self.is_literal:
+            names = ", ".join(self.choices)
+            return InputError(f"There is no {self.name} {value!r:.80}. Choose from: {names}.")
+        option, words = (
+            self.option,
+            [self.name, "must be", _NOUNS.get(self.kind, "of another type")],
+        )
+        if option.least is not None or option.above is not None:
+            words.append(
+                f"from {option.least}" if option.above is None else f"above {option.above}"
+            )
+        if most := self.most(over_http):
+            unit = {str: " characters", Iterable: " items"}.get(self.kind, "")
+            words.append(f"{'of ' if unit else ''}up to {most:,}{unit}")
+        if "[" in cause:  # The fault is in one of its items.
+            words.append(f"({cause.replace('$.', '')})")
+        return InputError(" ".join(words) + ".")
+
+
+@cache
+def arguments_of(kind: Any) -> dict[str, Argument]:
+    return {one.name: Argument(one.name, one.type, one.default) for one in fields(kind)}
+
+
+@cache
+def struct_of(kind: Any, over_http: bool) -> type[msgspec.Struct]:
+    """The same fields with their bounds, in the form that msgspec checks fastest and describes."""
+    declared = [
+        (
+            name,
+            one.bounded_type(over_http),
+            msgspec.NODEFAULT if one.default is MISSING else one.default,
+        )
+        for name, one in arguments_of(kind).items()
+    ]
+    return msgspec.defstruct(
+        f"{kind.__name__}Request", declared, kw_only=True, forbid_unknown_fields=True
+    )
+
+
+def values_of(record: Any, kind: Any = None) -> dict[str, Any]:
+    """The fields of a record, or those that it has from the base class `kind`."""
+    return {name: getattr(record, name) for name in arguments_of(kind or record.__class__)}
+
+
+def check(record: object) -> None:
+    """Make each field `plain`, and refuse a wrong type or a value out of bounds."""
+    kind: Any = type(record)
+    given = {}
+    for name, argument in arguments_of(kind).items():
+        if (value := getattr(record, name)) is not argument.default:
+            if type(value) not in _SCALARS:
+                value = list(value) if argument.record and _is_listing(value) else plain(value)
+                object.__setattr__(record, name, value)
+            given[name] = value
+    _converted(kind, given, over_http=False, strict=True)
+
+
+def parsed(kind: type[Declared], given: Mapping[str, Any], *, over_http: bool = False) -> Declared:
+    """From JSON, a query string or a command line, where numbers and times may be text."""
+    arguments = arguments_of(cast(Hashable, kind))
+    if unknown := given.keys() - arguments.keys():
+        raise InputError(f"There is no argument {min(unknown)!r:.80}. Use: {', '.join(arguments)}.")
+    values = {name: value for name, value in given.items() if value is not None}
+    for name, argument in arguments.items():
+        if (value := values.get(name)) is None:
+            if argument.default is MISSING:
+                raise InputError(f"The argument {name!r} is missing.")
+        elif argument.kind is datetime and isinstance(value, str):
+            values[name] = _time(value)
+        elif argument.record and isinstance(value, list):
+            values[name] = [
+                parsed(argument.record, one) if isinstance(one, dict) else one for one in value
+            ]
+    struct = _converted(kind, values, over_http, strict=False)
+    return kind(**{name: getattr(struct, name) for name in values})
+
+
+def plain(value: Any) -> Any:
+    """In built-in types, whether it came as a path, a set, a generator, or from NumPy or pandas."""
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return {plain(name): plain(item) for name, item in value.items()}
+    with suppress(ValueError):  # pandas' NaT is a datetime with no date.
+        if isinstance(value, datetime):
+            return datetime.combine(value.date(), value.timetz())
+    if type(value).__module__ == "numpy":
+        return value.tolist()
+    return list(map(plain, value)) if _is_listing(value) else value
+
+
+def _is_listing(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _converted(kind: Any, values: dict[str, Any], over_http: bool, strict: bool) -> msgspec.Struct:
+    try:
+        struct, typed = struct_of(kind, over_http), [datetime] if strict else None
+        return msgspec.convert(values, struct, strict=strict, builtin_types=typed)
+    except msgspec.ValidationError as error:
+        name = re.findall(r"`\$\.(\w+)", str(error))[-1]
+        raise arguments_of(kind)[name].refusal(values[name], str(error), over_http) from None
+
+
+def _members(hint: Any) -> tuple[Any, ...]:
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def _time(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
+        raise InputError(
+            f"{text!r:.80} is not a time. Write 2026-03-14 or 2026-03-14T09:30."
+        ) from None

@@ -1,1 +1,0 @@
-"""One route to a verb, under the verb's name. A draft travels in a body, never in an address."""

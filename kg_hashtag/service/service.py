@@ -1,0 +1,92 @@
+"""A recommender as many callers use it at once, none of whom may learn or name a path."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+from starlette.concurrency import run_in_threadpool
+
+from kg_hashtag.errors import InputError
+from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
+from kg_hashtag.recommender import Recommender
+from kg_hashtag.records.arguments import values_of
+from kg_hashtag.records.posts import Post
+from kg_hashtag.service.background_sync import BackgroundSync
+from kg_hashtag.service.guard import Access
+from kg_hashtag.service.metrics import Metrics
+from kg_hashtag.service.queues import Batcher, Writer
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.request import Change, Request
+
+REVISION_HEADER = "Graph-Revision"
+
+
+class Service:
+    def __init__(self, recommender: Recommender, access: Access) -> None:
+        self.recommender, self.access = recommender, access
+        self.graph = BackgroundSync(recommender)
+        self.metrics = Metrics()
+        self.writer = Writer()
+        self._batcher = Batcher()
+
+    async def answer(
+        self, request: Request[Any], retry_key: str | None = None
+    ) -> tuple[Any, dict[str, str]]:
+        """The verb's result, and the headers that go with it."""
+        _refuse_file_settings(request)
+        ask = partial(self._ask, request)
+        match request:
+            case requests.Suggest(text=text, author=author, at=at):
+                wanted = values_of(request, requests.Ranking)
+                answer = partial(self.recommender.suggest_many, **wanted)
+                return await self._batcher.suggest(Post(text, author, at), repr(wanted), answer), {}
+            case requests.Around():
+                found, revision = await run_in_threadpool(self.graph.answer, ask)
+                return found, {REVISION_HEADER: str(revision)}
+            case Change():
+                # A caller who reuses a key for another verb or body must not lose that write.
+                write = retry_key, request.verb, msgspec.json.encode(values_of(request))
+                return await self.writer.start(ask, hash(write) if retry_key else None), {}
+        return await run_in_threadpool(ask), {}
+
+    def _ask(self, request: Request[Any]) -> Any:
+        if isinstance(request, requests.Forget) and request.source:
+            request.source = self._path_of(str(request.source))
+        found = self.recommender.ask(request)
+        if isinstance(request, requests.Add):
+            self.metrics.posts_added.inc(found.added)
+        if isinstance(request, requests.Stats):
+            sources = Counter[str]()
+            for path, posts in found.sources.items():
+                sources[PurePath(path).name] += posts
+            return replace(found, sources=dict(sources))
+        return found
+
+    def _path_of(self, name: str) -> str:
+        """Looked up among the loaded files, so that a caller's text is never used as a path."""
+        paths = [path for path in self.recommender.stats().sources if PurePath(path).name == name]
+        if not paths:
+            raise InputError(
+                f"No file named {name!r:.300} was loaded. `stats` lists those that were."
+            )
+        if len(paths) > 1:
+            raise InputError(
+                f"{len(paths)} loaded files are named {name!r}."
+                " Give the path of one to `kg-hashtag forget` on the server."
+            )
+        return paths[0]
+
+
+def _refuse_file_settings(request: Any) -> None:
+    """A caller may not name a file of the server's, nor make it download one."""
+    # Should a request have settings but no method, it fails here and is not let through.
+    if settings := vars(request).get("settings"):
+        opening_files = method_class(request.method or DEFAULT_METHOD).file_settings
+        if refused := {name.replace("-", "_") for name in settings}.intersection(opening_files):
+            raise InputError(
+                f"The setting {min(refused)!r} opens files on the server, so it is not taken over"
+                " HTTP. Use the command or `Recommender`."
+            )
