@@ -39,7 +39,7 @@ def answer(cli, *arguments):
 def test_suggest_prints_what_the_library_returns(cli, loaded, monkeypatch):
     found = loaded.suggest("tomato soup", "writer1", datetime(2024, 5, 7), 2, explain=True)
     options = ["--author", "writer1", "--at", "2024-05-07", "-k", 2]
-    plain = [{"tag": each.tag, "score": each.score} for each in found]
+    plain = [{"tag": each.tag, "score": each.score, "kind": each.kind} for each in found]
     assert answer(cli, "suggest", "tomato soup", *options) == plain
     explained = answer(cli, "suggest", "tomato soup", "--explain", *options)
     assert [tuple(each["reasons"]) for each in explained] == [each.reasons for each in found]

@@ -49,7 +49,7 @@ function refresh() {
 get("choices").then((choices) => {
   offerChoices(choices);
   acceptFiles(choices.max_upload_bytes, refresh);
-  for (const id of ["draft", "author", "platform", "method"])
+  for (const id of ["draft", "author", "platform", "new", "method"])
     byId(id).addEventListener("input", () => suggest());
   byId("draft").addEventListener("input", () => drawNetwork());
   byId("network").addEventListener("toggle", () => drawNetwork());

@@ -5,6 +5,11 @@ import { announce, byId, counted, element, hashtag, items, say } from "./dom.js"
 import { asked, insert } from "./editor.js";
 import { openTag } from "./tag.js";
 
+const KINDS = {
+  topic: "Used before, and about this draft",
+  habit: "The author adds it whatever the post says",
+  new: "In none of the posts",
+};
 const note = byId("suggestions-note");
 let scoresAreChances;
 
@@ -24,6 +29,7 @@ export const suggest = newestOnly(
       ...asked(),
       method: byId("method").value,
       platform: byId("platform").value || null,
+      new: byId("new").value === "true",
     };
     if (!question.text.trim()) return show([], "Suggestions appear here as you write.");
     const found = await post("suggest", { ...question, explain: true }, signal);
@@ -42,7 +48,7 @@ function show(suggestions, remark) {
   say(note, remark);
 }
 
-function row({ tag, score, reasons }, best) {
+function row({ tag, score, reasons, kind }, best) {
   return element(
     "li",
     {},
@@ -51,6 +57,7 @@ function row({ tag, score, reasons }, best) {
       { class: "insert", "aria-label": `Add #${tag}`, click: () => insert(tag) },
       hashtag(tag),
     ),
+    element("span", { class: `kind ${kind}`, title: KINDS[kind] }, kind),
     scoresAreChances()
       ? confidence("Confidence", score, score < 0.01 ? "<1%" : `${Math.round(100 * score)}%`)
       : confidence(
