@@ -1,5 +1,7 @@
 """Writing a file for the user without harming one that is there."""
 
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,8 +23,12 @@ def new_file(path: Path, *, overwrite: bool) -> Iterator[Path]:
             raise InputError(f"{path} exists. Choose another name, or pass --overwrite.")
         with TemporaryDirectory(prefix=".unfinished-", dir=path.resolve().parent) as folder:
             unfinished = Path(folder, path.name)
-            unfinished.touch(mode=path.stat().st_mode if path.exists() else 0o666)
+            unfinished.touch()
             yield unfinished
+            with unfinished.open("r+b") as file:  # Or a crash could leave neither version.
+                os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, unfinished)
             unfinished.replace(path.resolve())
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error

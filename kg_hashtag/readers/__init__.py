@@ -1,8 +1,11 @@
 """A file becomes posts here.
 
-`walk` goes through folders and archives, `files` opens what it finds, and `formats` picks the
-reader. JSON is cut into items by `json_values` and recognised by `json_shapes`; CSV and workbooks
-share `tables`. Whatever belongs to no platform in `platforms` goes through `columns` and `rows`.
+`walk` goes through folders and archives (`bundles`), and for each file takes three steps:
+
+1. `formats` picks a reader: `delimited`, `workbooks`, `json_posts`, or one in `platforms`. What
+   belongs to no platform is read by the names of its `columns`, in `rows`.
+2. `privacy` lets through what is public.
+3. `dates` reads the dates, with what the whole file shows of their order.
 """
 
 from kg_hashtag.readers.walk import read

@@ -1,17 +1,18 @@
 """Folders and archives: which of their files hold posts. Nothing is ever unpacked."""
 
+import json
 import posixpath
 import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, NamedTuple, cast
 
+from kg_hashtag.disk.opening import Content, File, check_expansion, file_at, opened
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import limits
-from kg_hashtag.readers.files import Content, File, file_at
+from kg_hashtag.readers.formats import SUFFIXES
 from kg_hashtag.records.posts import Skipped
 
 Bundle = dict[str, File]
@@ -26,6 +27,16 @@ class Export(NamedTuple):
     posts: str
     """A pattern for the paths of its files of posts."""
     missing: str
+    profiles: tuple[str, ...] = ()
+    """Where, from a file of posts, the export says whether the account is private."""
+    is_private: Callable[[str], object] = bool
+    """Of the text of such a file."""
+
+
+def _is_protected_on_x(history: str) -> bool:
+    changes = [one["protectedHistory"] for one in json.loads(history.partition("=")[2])]
+    changes.sort(key=lambda change: change.get("protectedAt", ""))
+    return bool(changes) and changes[-1]["action"].lower() != "unprotect"
 
 
 EXPORTS = [
@@ -33,12 +44,23 @@ EXPORTS = [
         r"(data/)?(account|manifest|direct-messages?)\.js|data/js/user_details\.js",
         r"tweets?(-part\d+)?\.js|tweets/\d{4}_\d\d\.js",
         "an X archive with no tweets.js",
+        ("protected-history.js",),
+        _is_protected_on_x,
     ),
     Export(r"actor\.json", r"outbox\.json", "a Mastodon archive with no outbox.json"),
     Export(
         r"(your_instagram_activity|personal_information|messages/inbox)/.*",
         r"(posts_\d+|reels|igtv_videos)\.json",
         "an Instagram export with no posts_1.json. Ask Instagram for JSON, not HTML",
+        (
+            "../../personal_information/personal_information/personal_information.json",
+            "../personal_information/personal_information.json",
+            "../account_information/personal_information.json",
+        ),
+        re.compile(
+            r'(?i)"(private account|privates konto|compte priv|cuenta privada|conta privada'
+            r'|account privato)[^"]*": *{[^}]*"value": *"(true|wahr|vrai|verdade\w+|vero)"'
+        ).search,
     ),
     Export(
         r"(Connections|Profile|Invitations|Registration|Reactions(_\d+)?)\.csv",
@@ -48,10 +70,7 @@ EXPORTS = [
 ]
 
 # Old workbooks are listed so that the user hears how to save them.
-_DATA_SUFFIXES = {
-    ".jsonl", ".ndjson", ".json", ".js", ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".car",
-    ".zip", ".tar", ".tgz",
-}  # fmt: skip
+_DATA_SUFFIXES = SUFFIXES | {".xls", ".ods", ".zip", ".tar", ".tgz"}
 _ABOUT_THE_FILES = re.compile(r"(?i)(^|/)(read_?me|licen[cs]e|copying|notice)\b[^/]*$")
 _HIDDEN = re.compile(r"(^|/)(\.[^/.]|__MACOSX/|~\$)")
 _MESSAGES = re.compile(r"(^|/)(direct-messages?(-group)?(-part\d+)?\.js|messages(\.csv|/.*))$")
@@ -76,11 +95,11 @@ def in_archive(content: Content) -> Bundle | None:
         members = list(_tar_members(content))
     else:
         return None
-    limits.check_expansion(content.name, content.file.size, sum(size for _, size, _ in members))
+    check_expansion(content.name, content.file.size, sum(size for _, size, _ in members))
     bundle: Bundle = {}
 
     def beside(path: str, other: str) -> File | None:
-        return bundle.get(posixpath.join(posixpath.dirname(path), other))
+        return bundle.get(posixpath.normpath(posixpath.join(path, "..", other)))
 
     for path, size, open_member in members:
         bundle[path] = File(f"{content.name}/{path}", size, open_member, partial(beside, path))
@@ -111,6 +130,15 @@ def choose(bundle: Bundle, name: str) -> tuple[list[File], list[Skipped]]:
     ]
 
 
+def is_of_private_account(file: File) -> bool:
+    for export in EXPORTS:
+        if re.fullmatch(export.posts, PurePath(file.name).name):
+            for profile in filter(None, map(file.beside, export.profiles)):
+                with opened(profile) as content:
+                    return bool(export.is_private(content.head_text))
+    return False
+
+
 def _top_folders(export: Export, paths: Iterable[str]) -> tuple[str, ...]:
     marks = map(re.compile(f"(|.*?/)({export.mark})").fullmatch, paths)
     return tuple({mark[1] for mark in marks if mark})
@@ -120,7 +148,7 @@ _Member = tuple[str, int, Callable[[], IO[bytes]]]
 
 
 def _zip_members(content: Content) -> Iterator[_Member]:
-    archive = zipfile.ZipFile(content.seekable())
+    archive = zipfile.ZipFile(content.stream)
     for member in archive.infolist():
         if member.flag_bits & 1:
             raise InputError(f"{content.name} has a password. Unpack it and load the folder.")
@@ -130,7 +158,7 @@ def _zip_members(content: Content) -> Iterator[_Member]:
 
 
 def _tar_members(content: Content) -> Iterator[_Member]:
-    archive = tarfile.TarFile(fileobj=content.seekable())
+    archive = tarfile.TarFile(fileobj=content.stream)
     for member in archive:
         if member.isfile():
             open_member = cast(Callable[[], IO[bytes]], partial(archive.extractfile, member))

@@ -36,10 +36,10 @@ _USUAL_NAMES = {
     "link": "sharelink tweetpermalink postlink permalink tweeturl posturl",
     "tags": "hashtags tags",
     "edited_at": "editedat",
-    "visibility": "visibility",
     "repost": "retweetedstatusid retweetedstatus isretweet isrepost reblog",
-    "recipient": "recipientid",
 }
+_BLANKS = {"", "-", "–", "n/a", "#n/a", "nan", "nat", "null"}
+_FALSE = {"false", "0", "0.0", "no", "n", "none", "falsch", "nein", "faux", "non", "falso", "não"}
 _ASIDE = re.compile(r"\([^()]*\)|[\W_]")
 
 
@@ -56,15 +56,22 @@ class Columns(NamedTuple):
     """The post's own address."""
     tags: int | None
     edited_at: int | None
-    visibility: int | None
     repost: int | None
-    recipient: int | None
 
 
 def plain_name(name: object) -> str:
     """The same for "Created at (UTC)", "createdAt" and "created_at"."""
     letters = bare_letters(fold(str(name)[:200]))
     return _ASIDE.sub("", letters) or letters.strip()
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and cell.strip().lower() in _BLANKS)
+
+
+def is_set(cell: object) -> bool:
+    """Whether a cell holds anything but a blank or a no."""
+    return bool(cell) and not is_blank(cell) and str(cell).strip().lower() not in _FALSE
 
 
 @lru_cache(maxsize=1024)

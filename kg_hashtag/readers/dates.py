@@ -1,43 +1,81 @@
 """Dates as exports and people write them, with no guess between day and month."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import cast
+from zoneinfo import ZoneInfo, available_timezones
 
+from kg_hashtag.errors import InputError
+from kg_hashtag.readers.problems import BAD_DATE, Found, Item, bad, located, shown
 from kg_hashtag.records.moments import to_datetime
+from kg_hashtag.records.posts import Record
+
+MAX_WAITING_RECORDS = 200_000
+"""How far to read on for a date that shows the order of day and month."""
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _MONTH_NUMBER = {name: f"{number:02}" for number, name in enumerate(_MONTHS.split(), 1)}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
-# Only abbreviations that mean one thing: IST, BST and CST each name several zones.
-_ZONE_HOURS = {
-    "UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "JST": 9,
-    "EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
-}  # fmt: skip
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d+)?")
+_TIME = re.compile(
+    r"(?<![\d:])(\d\d?)(?::|(?<=\d \d\d)\.|(?<=\d \d)\.)([0-5]\d)(?::([\d.]+)|$|(?= ?[^\d.]))"
+)
 _IN_FIGURES = re.compile(
-    r"(?:[^\W\d]+\.?,? )?(\d{4}|\d\d?)[-/.年 ] ?(\d\d?)[-/.月 ] ?(\d{4}|\d\d?)[.日]?"
+    r"(?<![\d:])(\d{4}|\d\d?)[-/.年 ] ?(\d\d?)[-/.月 ] ?(\d{4}|\d\d?)(?![\d:])[.日]?"
 )
-_CLOCK = re.compile(
-    r"""
-    (?:T|\b) (?P<hour>\d\d?)
-    (?: :(?P<minute>\d\d) (?: :(?P<second>\d\d(?:\.\d+)?) )? | (?=[ ]?[aApP]\.?[mM]) )
-    (?: [ ]?(?P<half>[aApP])\.?[mM]\.? )?
-    (?: [ ]?(?P<zone>[A-Z]{1,4})\b )?
-    (?: [ ]?(?P<sign>[+-])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)? )?
-    (?: [ ]\(.*\) )?
-    """,
-    re.VERBOSE,
-)
-_CLOCK_WITH_POINT = re.compile(r"(?<=\d \d\d)\.(?=\d\d$)|(?<=\d \d)\.(?=\d\d$)")
-_MONTH_NAME = re.compile(_MONTHS.replace(" ", "|"), re.IGNORECASE)
+_ISO_OR_MONTH_NAME = re.compile(r"\d{4}-\d\d-\d\d|\d{8}T|" + _MONTHS.replace(" ", "|"), re.I)
+# dateutil reads "GMT+2" as POSIX does, as two hours behind.
+_NOISE = re.compile(r"(GMT|UTC) ?(?=[+-]\d)|\(.*\)|·")
 
 
 class AmbiguousDateError(ValueError):
     """Day and month could be either way round."""
+
+
+def dated(items: Iterable[Item], name: str, day_first: bool | None) -> Iterator[Record]:
+    """In order. From an ambiguous date on, records wait until another date settles it."""
+    dates = Dates(day_first)
+    waiting: list[Record | Found] = []
+
+    def finished(item: Record | Found) -> Record | Found:
+        if not isinstance(item, Found):
+            return item
+        try:
+            item.post.created_at = dates.parse(item.date)
+        except AmbiguousDateError:
+            return item
+        except ValueError:
+            detail = f"{shown(item.date)} is not a date such as 2024-01-31 17:30"
+            return bad(name, item.place, detail, BAD_DATE)
+        if dates.is_contradicted:
+            raise InputError(
+                f"{located(name, item.place)}: {shown(item.date)} has day and month the other way"
+                " round from earlier dates. Correct the file, or give --day-first or --month-first."
+            )
+        return item.post
+
+    for item in items:
+        record = item.post if type(item) is Found and item.date is None else finished(item)
+        if not waiting and not isinstance(record, Found):
+            yield record
+            continue
+        waiting.append(record)
+        if dates.knows_order:
+            yield from cast(Iterator[Record], map(finished, waiting))
+            waiting = []
+        elif len(waiting) > MAX_WAITING_RECORDS:
+            break
+    if waiting and isinstance(first := waiting[0], Found):
+        raise InputError(
+            f"{located(name, first.place)}: {shown(first.date)} could have the day or the month"
+            " first. Give --day-first or --month-first."
+        )
 
 
 class Dates:
@@ -47,6 +85,7 @@ class Dates:
         self._given = day_first
         self._seen: set[bool] = set()
         self._relied_on_order = False
+        self._half_day = lru_cache(maxsize=2**14)(self._by_dateutil)
 
     @property
     def knows_order(self) -> bool:
@@ -69,6 +108,8 @@ class Dates:
         return when
 
     def _parse(self, value: object) -> datetime:
+        """dateutil takes 40 µs for a date, twice the rest of a post's load. So it is given only
+        the start of each half day, once, and the time since then is added."""
         if isinstance(value, datetime):
             return value
         if not isinstance(value, str | int | float | date) or len(text := str(value)) > 100:
@@ -79,34 +120,44 @@ class Dates:
         text = " ".join(text.split())
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
-        with suppress(ValueError):
-            return from_x(text)
-        text = _CLOCK_WITH_POINT.sub(":", text)
-        if clock := _CLOCK.search(text):
-            text = (text[: clock.start()] + text[clock.end() :]).strip(" ,·-")
-        figures = _IN_FIGURES.fullmatch(text)
-        day = self._day(*figures.groups()) if figures else _day_in_words(text)
-        return _at(day, clock) if clock else day
+        if not (time := _TIME.search(text)):
+            return self._half_day(text)
+        half, hour = divmod(int(time[1]), 12)
+        start = self._half_day(f"{text[: time.start()]}{12 * half}:00{text[time.end() :]}")
+        return start + timedelta(0, 3600 * hour + 60 * int(time[2]) + float(time[3] or 0))
 
-    def _day(self, first: str, second: str, last: str) -> datetime:
+    def _by_dateutil(self, text: str) -> datetime:
+        from dateutil.parser import parse
+
+        text = _IN_FIGURES.sub(lambda day: f"{self._day(*day.groups())} ", _NOISE.sub("", text), 1)
+        # Anywhere else dateutil would guess the month, or take what is missing from the default.
+        first, second = (parse(text, default=day, tzinfos=_zone) for day in _DEFAULTS)
+        if first != second or not _ISO_OR_MONTH_NAME.search(text):
+            raise ValueError(text)
+        return first
+
+    def _day(self, first: str, second: str, last: str) -> date:
         if len(first) == 4:
-            return datetime(int(first), int(second), int(last))
+            return date(int(first), int(second), int(last))
         year = int(last) + (0 if len(last) == 4 else 1900 if int(last) > 68 else 2000)
         day, month = int(first), int(second)
         day_first = self._given
         if day_first is None and day != month:
             if max(day, month) > 12:
-                when = datetime(year, min(day, month), max(day, month))
+                when = date(year, min(day, month), max(day, month))
                 self._seen.add(day > month)
                 return when
             if not self.knows_order:
                 raise AmbiguousDateError
             [day_first], self._relied_on_order = self._seen, True
-        return datetime(year, month, day) if day_first else datetime(year, day, month)
+        return date(year, month, day) if day_first else date(year, day, month)
 
 
 def from_x(text: str) -> datetime:
-    """X's own form, "Mon Jun 10 09:00:00 +0000 2024", or the ISO form of its other formats."""
+    """X's own form, "Mon Jun 10 09:00:00 +0000 2024", or the ISO form of its other formats.
+
+    `strptime` would add a third to the load of an archive.
+    """
     if len(text) == 30 and (month := _MONTH_NUMBER.get(text[4:7])):
         text = f"{text[26:]}-{month}-{text[8:10]}T{text[11:19]}{text[20:25]}"
     return datetime.fromisoformat(text)
@@ -125,27 +176,21 @@ def _from_number(number: float) -> datetime:
     raise ValueError(number)
 
 
-def _at(day: datetime, clock: re.Match[str]) -> datetime:
-    hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
-    if clock["half"]:
-        hour = hour % 12 + (12 if clock["half"] in "pP" else 0)
-    if (zone := clock["zone"] or "UTC") not in _ZONE_HOURS:
-        raise ValueError(zone)
-    ahead = 60 * int(clock["zone_hours"] or 0) + int(clock["zone_minutes"] or 0)
-    ahead = (-ahead if clock["sign"] == "-" else ahead) + 60 * _ZONE_HOURS[zone]
-    seconds = float(clock["second"] or 0) - 60 * ahead
-    return day.replace(hour=hour, minute=minute) + timedelta(seconds=seconds)
+def _zone(name: str | None, offset: int | None) -> int:
+    """Seconds ahead of UTC. A name with no usual meaning, such as IST, counts as no zone."""
+    return _usual_offsets().get(name, 0) if name and offset is None else offset or 0
 
 
-@lru_cache(maxsize=2**14)
-def _day_in_words(text: str) -> datetime:
-    from dateutil import parser
-
-    # With no name of a month to go by, dateutil would guess.
-    if not _MONTH_NAME.search(text):
-        raise ValueError(text)
-    # A default fills in whatever is missing, so a whole date is one that two defaults agree on.
-    first, second = (parser.parse(text, default=default, ignoretz=True) for default in _DEFAULTS)
-    if first != second:
-        raise ValueError(text)
-    return first
+@cache
+def _usual_offsets() -> dict[str | None, int]:
+    """What each abbreviation means in at least two thirds of the tz database's zones with it."""
+    uses: dict[str | None, Counter[int]] = defaultdict(Counter)
+    for zone in map(ZoneInfo, available_timezones()):
+        for when in (datetime(2024, 1, 15, tzinfo=zone), datetime(2024, 7, 15, tzinfo=zone)):
+            uses[when.tzname()][int((when.utcoffset() or timedelta()).total_seconds())] += 1
+    return {
+        name: offset
+        for name, offsets in uses.items()
+        for offset, zones in offsets.items()
+        if 3 * zones >= 2 * offsets.total()
+    }

@@ -3,133 +3,129 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from kg_hashtag.disk.opening import MAX_RECORD_BYTES, Content, too_long
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import limits, tables
-from kg_hashtag.readers.files import Content
-from kg_hashtag.readers.rows import dated
-from kg_hashtag.readers.tables import HEADER_WITHIN_ROWS, Header, Row
-from kg_hashtag.records.posts import Record
+from kg_hashtag.readers import rows
+from kg_hashtag.readers.problems import Item
+from kg_hashtag.readers.rows import Header, Row
+from kg_hashtag.records.reading import ReadOptions
 
 _SEPARATORS = ",;\t|"
-_FIRST_SEPARATOR_LINE = re.compile(r"sep=(.)[\r\n]")
+_DECLARED_SEPARATOR = re.compile(r"sep=(.)[\r\n]")
+_TEXT_AFTER_QUOTES = re.compile(r'(?m)(^|\t)"[^"\t\n]+"[^"\t\r\n]')
 
 
 class Layout(NamedTuple):
     separator: str
+    is_padded: bool
+    """Whether a space follows each separator, as when a file is typed by hand."""
+    is_quoted: bool
+    """Many programs write tab-separated text with no quoting at all."""
     header: Header
 
     @property
-    def is_padded(self) -> bool:
-        """Whether a space follows each separator, as when a file is typed by hand."""
-        names = self.header.names[1:]
-        return bool(names) and all(name.startswith(" ") for name in names)
+    def dialect(self) -> dict[str, Any]:
+        quotes = {} if self.is_quoted else {"quoting": csv.QUOTE_NONE, "quotechar": None}
+        return {"delimiter": self.separator, "skipinitialspace": self.is_padded, **quotes}
 
 
-def read(content: Content) -> Iterator[Record]:
-    layout = layout_of(content)
-    return dated(tables.posts_under(layout.header, rows_of(content, layout), content), content)
+def read(content: Content, options: ReadOptions) -> Iterator[Item]:
+    layout = layout_of(content, options)
+    table = rows_of(content.lines(), layout, content.name)
+    return rows.with_listed_tags(rows.posts_under(layout.header, table, content.name, options))
 
 
-def is_table(content: Content) -> bool:
-    """As opposed to plain text, in which a line may happen to hold the word "post"."""
-    if content.file.suffix in (".csv", ".tsv") or content.options.named_columns():
+def is_table(content: Content, options: ReadOptions) -> bool:
+    """As opposed to plain text, in which a line may happen to read "text,user".
+
+    Where neither its name nor its first line tells, a table's rows split as its headings do.
+    """
+    if content.suffix in (".csv", ".tsv") or options.named_columns():
         return True
-    if layout := _find_layout(content):
-        header = layout.header
-        return header.known_names > 1 or header.line == 1 or _is_split_cleanly(header.names)
-    return content.file.suffix != ".txt" and any(
-        _is_regular(_top_rows(content, separator)) for separator in _SEPARATORS
-    )
+    _, header, top = _split(content, options)
+    filled = [row for row in top if rows.is_filled(row.cells)]
+    if header is None and (content.suffix == ".txt" or len(filled) < 3):
+        return False
+    line, names = (header.line, header.names) if header else filled[0][:2]
+    below = [row.cells for row in filled if row.line > line]
+    is_on_top = header is not None and line == filled[0].line
+    if is_on_top and (content.suffix != ".txt" or len(names) == 1 or not below):
+        return True
+    # The commas of a sentence have a space after them.
+    may_be_padded = is_on_top and _is_padded(names)
+    regular = [cells for cells in below if may_be_padded or not _is_padded(cells)]
+    return 2 * sum(len(cells) >= len(names) > 1 for cells in regular) > len(below)
 
 
-def layout_of(content: Content) -> Layout:
-    if layout := _find_layout(content):
-        return layout
-    tops = [_top_rows(content, separator) for separator in _SEPARATORS]
-    raise tables.no_header(content, max(tops, key=lambda rows: sum(len(row.cells) for row in rows)))
+def layout_of(content: Content, options: ReadOptions) -> Layout:
+    separator, header, top = _split(content, options)
+    if header is None:
+        raise rows.no_header(content.name, top, options)
+    is_quoted = separator != "\t" or not _TEXT_AFTER_QUOTES.search(content.head_text)
+    return Layout(separator, _is_padded(header.names), is_quoted, header)
 
 
-def rows_of(content: Content, layout: Layout) -> Iterator[Row]:
+def rows_of(lines: Iterable[str], layout: Layout, name: str) -> Iterator[Row]:
     """Every row, the header and any title included."""
-    taken: list[str] = []
-    size = 0
 
-    def lines() -> Iterator[str]:
+    start = size = 0
+
+    def measured() -> Iterator[str]:
         nonlocal size
-        for line in content.lines():
-            taken.append(line)
-            size += len(line)
-            if size > limits.MAX_RECORD_BYTES:
-                raise limits.record_too_long(f"{content.name}, the row at line {start}")
+        for line in lines:
+            if (size := size + len(line)) > MAX_RECORD_BYTES:
+                raise too_long(f"{name}, the row at line {start}")
             yield line
 
     # Leniently read, one stray quote would silently swallow the rows after it.
-    reader = csv.reader(
-        lines(), delimiter=layout.separator, skipinitialspace=layout.is_padded, strict=True
-    )
+    reader = csv.reader(measured(), strict=True, **layout.dialect)
+    # With one column, a separator can only be part of the text.
+    is_one_column = len(layout.header.names) == 1
     while True:
         start, size = reader.line_num + 1, 0
-        taken.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            if len(taken) > 1:
+            if reader.line_num > start:
                 raise InputError(
-                    f"{content.name}, line {start}: a quote opens here and is not properly closed."
+                    f"{name}, line {start}: a quote opens here and is not properly closed."
                     ' Close it, and write each quote inside a text twice ("").'
                 ) from error
-            yield _misquoted(start, taken[0], layout, error)
+            too_large = f"a cell is longer than {csv.field_size_limit():,} characters"
+            misquoted = 'a quote is out of place; inside a quoted text, write it twice ("")'
+            yield Row(start, [], too_large if "field limit" in str(error) else misquoted)
         else:
-            # With one column, a separator can only be part of the text.
-            is_one_cell = cells and len(layout.header.names) == 1
-            yield Row(start, [layout.separator.join(cells)] if is_one_cell else cells)
+            yield Row(start, [layout.separator.join(cells)] if is_one_column and cells else cells)
 
 
-def _misquoted(line: int, text: str, layout: Layout, error: csv.Error) -> Row:
-    cells = text.rstrip("\r\n").split(layout.separator)
-    if "field limit" in str(error):
-        return Row(line, cells, f"a cell is longer than {csv.field_size_limit():,} characters")
-    # Many programs write tab-separated text with no quoting at all.
-    if layout.separator == "\t":
-        return Row(line, cells)
-    return Row(line, cells, 'a quote is out of place; inside a quoted text, write it twice ("")')
+def _split(content: Content, options: ReadOptions) -> tuple[str, Header | None, list[Row]]:
+    """The separator that gives the best header, that header, and the first rows.
+
+    `csv.Sniffer` goes by how often characters occur, which titles and prose mislead.
+    """
+    text = content.head_text[: csv.field_size_limit()]
+    declared = _DECLARED_SEPARATOR.match(text)
+    splits = []
+    for separator in declared[1] if declared else "\t" if options.format == "tsv" else _SEPARATORS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+        top, start = [], 1
+        for cells in islice(reader, 2 * rows.HEADER_WITHIN_ROWS):
+            top.append(Row(start, cells))
+            start = reader.line_num + 1
+        header = rows.find_header(top[: rows.HEADER_WITHIN_ROWS], options)
+        merit = (
+            (header.known_names, len(header.names)) if header else (0, len(top and top[0].cells))
+        )
+        splits.append((merit, (separator, header, top)))
+    return max(splits, key=lambda split: split[0])[1]
 
 
-def _find_layout(content: Content) -> Layout | None:
-    separators = "\t" if content.options.format == "tsv" else _SEPARATORS
-    if declared := _FIRST_SEPARATOR_LINE.match(content.head_text):
-        separators = declared[1]
-    layouts = [
-        Layout(separator, header)
-        for separator in separators
-        if (header := tables.find_header(_top_rows(content, separator), content.options))
-    ]
-    return max(layouts, key=lambda it: (it.header.known_names, len(it.header.names)), default=None)
-
-
-def _top_rows(content: Content, separator: str) -> list[Row]:
-    top = content.head_text[: csv.field_size_limit()]
-    reader = csv.reader(io.StringIO(top, newline=""), delimiter=separator)
-    rows, start = [], 1
-    for cells in islice(reader, HEADER_WITHIN_ROWS):
-        rows.append(Row(start, cells))
-        start = reader.line_num + 1
-    return rows
-
-
-def _is_regular(rows: list[Row]) -> bool:
-    filled = [row.cells for row in rows if row.cells]
-    if len(filled) < 3 or len({len(cells) for cells in filled}) > 1:
-        return False
-    return _is_split_cleanly(filled[0])
-
-
-def _is_split_cleanly(cells: Sequence[str]) -> bool:
-    """As opposed to at the commas of a sentence, which a space follows."""
-    return len(cells) > 1 and not any(cell.startswith(" ") for cell in cells)
+def _is_padded(cells: Iterable[str]) -> bool:
+    rest = list(cells)[1:]
+    return bool(rest) and all(cell.startswith(" ") for cell in rest)

@@ -1,26 +1,73 @@
-"""Choosing a reader by a file's content. Each is imported only when it is chosen."""
+"""The table of file formats. A reader is imported only when it is chosen."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
 
-from kg_hashtag.readers.files import Content
+from kg_hashtag.disk.opening import Content
 from kg_hashtag.readers.problems import NoPostsError
-from kg_hashtag.records.posts import Record
+from kg_hashtag.records.reading import ReadOptions
 
-# Formats that are not listed are kinds of JSON, told apart in `json_shapes`.
-_READER_OF = {
-    "csv": "delimited",
-    "tsv": "delimited",
-    "linkedin": "delimited",
-    "xlsx": "workbooks",
-    "text": "plain",
-}
 
-_CAR_HEADER = re.compile(rb"..?\xa2(eroots|gversion)", re.DOTALL)
-_SCRIPT = re.compile(r"\s*(window\.YTD\.|Grailbird\.data\.)")
+class FileFormat(NamedTuple):
+    reader: str
+    """A module here whose `read(content, options)` yields `problems.Item`s."""
+    names: str
+    """The values of --format under which it may be chosen."""
+    suffixes: str
+    """Of the files that are worth opening in a folder or an archive."""
+    fits: Callable[[Content, ReadOptions], object]
+    is_text: bool = True
+
+
 # Brackets that open data, unlike the one in "[Thread] …"; or an object after a few bad lines.
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*(\{|\[\s*[\[{]|"[^"]*"\s*[,\]]|\]\s*$))|(.*\n){1,5}\{"')
+_JSON = re.compile(
+    r'\s*(\{\s*["}]|\[\s*(\{|\[\s*[\[{]|"[^"]*"\s*[,\]]|\]\s*$))|(.*\n){1,5}\{"[^"\n]*" ?:'
+)
+_JSON_SUFFIXES = ".json .jsonl .ndjson .js"
+
+# The first that fits is taken or, if none does, the last that --format allows.
+FILE_FORMATS = [
+    FileFormat(
+        "platforms.bluesky",
+        "bluesky",
+        ".car",
+        lambda content, _: re.match(rb"(?s)..?\xa2(eroots|gversion)", content.head),
+        is_text=False,
+    ),
+    FileFormat(
+        "workbooks",
+        "xlsx",
+        ".xlsx",
+        lambda content, _: content.head.startswith(b"PK\x03\x04"),
+        is_text=False,
+    ),
+    FileFormat(
+        "platforms.x_archive",
+        "x json jsonl",
+        ".js",
+        lambda content, _: re.match(r"\s*(window\.YTD|Grailbird\.data)\.", content.head_text),
+    ),
+    FileFormat(
+        "json_posts",
+        "json jsonl x mastodon bluesky instagram",
+        _JSON_SUFFIXES,
+        lambda content, _: (
+            _JSON.match(content.head_text) or content.suffix in _JSON_SUFFIXES.split()
+        ),
+    ),
+    FileFormat(
+        "delimited",
+        "csv tsv x linkedin",
+        ".csv .tsv",
+        lambda content, options: _module("delimited").is_table(content, options),
+    ),
+    FileFormat("plain", "text", ".txt", lambda content, _: True),
+]
+SUFFIXES = {suffix for format in FILE_FORMATS for suffix in format.suffixes.split()}
+
 _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or CSV",
     rb"(?s)PK.{28}mimetype": "an OpenDocument file. Save it as .xlsx or CSV",
@@ -31,44 +78,28 @@ _SAMPLE_SIZE = 4096
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
-def records_in(content: Content) -> Iterator[Record]:
-    return import_module(f"{__package__}.{reader_for(content)}").read(content)
+def reader_for(content: Content, options: ReadOptions) -> ModuleType:
+    for start, what in _OTHER_FILES.items():
+        if options.format is None and re.match(start, content.head):
+            raise NoPostsError(f"{content.name} is {what}.")
+    allowed = [one for one in FILE_FORMATS if options.format in (None, *one.names.split())]
+    format = next((one for one in allowed if one.fits(content, options)), allowed[-1])
+    if format.is_text:
+        _check_is_text(content)
+    return _module(format.reader)
 
 
-def reader_for(content: Content) -> str:
-    """The name of a module that has `read(content)`."""
-    name, format = content.name, content.options.format
-    if format not in _READER_OF and _CAR_HEADER.match(content.head):
-        return "platforms.bluesky_car"
-    if format is None:
-        for start, what in _OTHER_FILES.items():
-            if re.match(start, content.head):
-                raise NoPostsError(f"{name} is {what}.")
-    if format == "xlsx" or (format is None and content.head.startswith(b"PK\x03\x04")):
-        return "workbooks"
-
-    text = content.head_text
-    if not text.strip() and len(text) < 2**16:
-        raise NoPostsError(f"{name} is empty.")
-    if _is_binary(content.head[:_SAMPLE_SIZE], text[:_SAMPLE_SIZE]):
-        raise NoPostsError(f"{name} is not text, nor any other kind of file that holds posts.")
-    if format in _READER_OF:
-        return _READER_OF[format]
-    if _SCRIPT.match(text):
-        return "platforms.x_archive"
-    if _JSON.match(text) or content.file.suffix in (".json", ".jsonl", ".ndjson", ".js"):
-        return "json_shapes"
-    if format == "x":
-        return "delimited"
-    if format is not None:
-        return "json_shapes"
-
-    from kg_hashtag.readers.delimited import is_table
-
-    return "delimited" if is_table(content) else "plain"
+def _module(name: str) -> ModuleType:
+    return import_module(f"{__package__}.{name}")
 
 
-def _is_binary(data: bytes, text: str) -> bool:
+def _check_is_text(content: Content) -> None:
     """A stray control character, or a letter in an older encoding, leaves a file text."""
+    if not content.head_text.strip() and len(content.head_text) < 2**16:
+        raise NoPostsError(f"{content.name} is empty.")
+    data, text = content.head[:_SAMPLE_SIZE], content.head_text[:_SAMPLE_SIZE]
     is_undecodable = b"\0" in data and "\ufffd" in text[:-1]
-    return is_undecodable or len(_CONTROL_CHARACTER.findall(text)) > 2 + len(text) // 50
+    if is_undecodable or len(_CONTROL_CHARACTER.findall(text)) > 2 + len(text) // 50:
+        raise NoPostsError(
+            f"{content.name} is not text, nor any other kind of file that holds posts."
+        )

@@ -1,19 +1,60 @@
-"""JSON of no known platform: objects whose fields have the usual names, or bare strings."""
+"""JSON: whose it is, and where in it the posts are.
 
-from collections.abc import Iterable, Iterator
+What has no platform's shape is read as objects whose fields have the usual names, or bare strings.
+"""
+
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Annotated, Any
+from functools import partial
+from importlib import import_module
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from kg_hashtag.readers.columns import Columns, find_columns, missing_column
-from kg_hashtag.readers.files import Content
-from kg_hashtag.readers.json_values import ITEM, Json, JsonText, Path, explained, repaired
-from kg_hashtag.readers.problems import NoPostsError, Place, bad, post_or_skipped
-from kg_hashtag.readers.rows import Undated, dated, from_row
-from kg_hashtag.records.posts import Post, Record
+from kg_hashtag.disk.opening import Content
+from kg_hashtag.readers import privacy
+from kg_hashtag.readers.columns import find_columns, missing_column
+from kg_hashtag.readers.json_values import ITEM, MAX_PATH, SAMPLES, Json, JsonText, Path
+from kg_hashtag.readers.problems import Found, Item, NoPostsError, found_or_skipped
+from kg_hashtag.readers.rows import from_row, with_listed_tags
+from kg_hashtag.records.posts import Post
 from kg_hashtag.records.reading import ReadOptions
+
+
+class Shape(NamedTuple):
+    """A platform's kind of item."""
+
+    format: str
+    reader: str
+    """A module in `platforms`, and its function from one JSON item to `problems.Item`s."""
+    marks: list[str]
+    """An item has this shape if it has all the fields in any one of these."""
+
+
+_X_V1 = ["tweet.id_str", "id_str user.screen_name", "id_str entities", "delete.status.id_str"]
+_X_V2 = [
+    "text edit_history_tweet_ids",
+    "text referenced_tweets",
+    "text public_metrics",
+    "text __twarc",
+    "text author_id conversation_id",
+    "data.text data.edit_history_tweet_ids",
+    "data.text data.author_id",
+    "data.text includes.users",
+    "data.text meta.result_count",
+]
+SHAPES = [
+    Shape("x", "x.from_api", [*_X_V1, *_X_V2]),
+    Shape("mastodon", "mastodon.from_activity", ["type actor object"]),
+    Shape("mastodon", "mastodon.from_status", ["uri content account.acct"]),
+    Shape("bluesky", "bluesky.from_event", ["did time_us"]),
+    Shape("bluesky", "bluesky.from_view", ["post.uri post.record", "uri record", "uri cid value"]),
+    Shape("instagram", "instagram.from_post", ["media.uri media.creation_timestamp"]),
+]
+
+_Places = dict[Path, list[Any]]
+"""The top level and every list below it, outermost first, each with some of its items."""
 
 
 class _Usual(msgspec.Struct, forbid_unknown_fields=True, gc=False):
@@ -28,83 +69,127 @@ class _Usual(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     has_platform_id: bool = False
 
 
-def read(
-    text: JsonText, places: list[tuple[Path, list[Any]]], content: Content
-) -> Iterator[Record]:
-    return dated(_posts(text.items(_path_of_posts(places, content)), content), content)
+_decode_usual = msgspec.json.Decoder(_Usual).decode
 
 
-def _posts(items: Iterable[tuple[Place, Json]], content: Content) -> Iterator[Record | Undated]:
-    decode_usual = msgspec.json.Decoder(_Usual).decode
-    may_be_usual = not content.options.named_columns()
-    for place, item in items:
-        if may_be_usual:
-            try:
-                usual = decode_usual(item)
-            except (ValueError, RecursionError):
-                pass
-            else:
-                post = Post(usual.text, usual.author, usual.created_at, usual.id)
-                post.has_platform_id = usual.has_platform_id
-                if usual.tags is UNSET and usual.edited_at is UNSET:
-                    yield post_or_skipped(post)
-                    continue
-                # With every field of `Post`, as `export` writes it, the tags are exact.
-                if usual.tags is not UNSET and usual.edited_at is not UNSET:
-                    post.tags, post.edited_at = usual.tags, usual.edited_at
-                    yield post
-                    continue
-        try:
-            yield _post(_decoded(item), place, content)
-        except (ValueError, RecursionError) as error:
-            yield bad(content.name, place, explained(error))
+def read(content: Content, options: ReadOptions) -> Iterator[Item]:
+    text = JsonText(content, is_lines=options.format == "jsonl" or None)
+    places = _places(text.samples)
+    platform = None if options.format in ("json", "jsonl") else options.format
+    if options.text_column is None:
+        for path, samples in places.items():
+            for shape in SHAPES:
+                if platform in (None, shape.format) and _fits(shape, samples):
+                    module, function = shape.reader.split(".")
+                    reader = getattr(import_module(f"{__package__}.platforms.{module}"), function)
+                    alike = [other for other in places if _fits(shape, places[other])]
+                    return text.read(path, reader, _beside(path, alike))
+        if platform is not None:
+            raise NoPostsError(
+                f"{content.name} is not in any format of {platform}. Leave out --format."
+            )
+    path, *others = _paths_of_posts(places, content.name, options)
+    reader = partial(_from_fields if options.named_columns() else _from_usual, options)
+    return with_listed_tags(text.read(path, reader, _beside(path, others)))
 
 
-def _decoded(item: Json) -> Any:
+def _from_usual(options: ReadOptions, item: Json) -> list[Item]:
     try:
-        return msgspec.json.decode(item)
-    except ValueError:
-        return msgspec.json.decode(repaired(item))
+        usual = _decode_usual(item)
+    except msgspec.ValidationError:
+        return _from_fields(options, item)
+    post = Post(usual.text, usual.author, usual.created_at, usual.id)
+    post.has_platform_id = usual.has_platform_id
+    if usual.tags is UNSET and usual.edited_at is UNSET:
+        return [found_or_skipped(post, privacy.PUBLIC)]
+    if usual.tags is UNSET or usual.edited_at is UNSET:
+        return _from_fields(options, item)
+    # With every field of `Post`, as `export` writes it, the tags are exact.
+    post.tags, post.edited_at = usual.tags, usual.edited_at
+    return [Found(post, privacy.PUBLIC)]
 
 
-def _post(value: Any, place: Place, content: Content) -> Record | Undated:
+def _from_fields(options: ReadOptions, item: Json) -> list[Item]:
+    value = msgspec.json.decode(item)
     if isinstance(value, str):
-        return post_or_skipped(Post(value))
+        return [found_or_skipped(Post(value), privacy.PUBLIC)]
     if not isinstance(value, dict):
         raise ValueError("not an object with a text")
-    columns = find_columns(tuple(value), content.options)
+    columns = find_columns(tuple(value), options)
     if columns.text is None:
         raise ValueError("no field for the text")
-    return from_row(list(value.values()), columns, place)
+    return [from_row(list(value.values()), columns, privacy.of_fields(value))]
 
 
-def _path_of_posts(places: list[tuple[Path, list[Any]]], content: Content) -> Path:
-    """The outermost place where objects have a text."""
-    options, top = content.options, places[0][1]
-    if top == [[]]:
-        return (ITEM,)
-    # One object with a "message" and a list is an API's envelope sooner than a post.
-    if len(top) == 1 and isinstance(top[0], dict) and _may_be_envelope(top[0], options):
-        places = places[1:] + places[:1]
-    names = []
-    for path, samples in places:
-        objects = [sample for sample in samples if isinstance(sample, dict)]
-        names.append(list({name: None for sample in objects for name in sample}))
-        if any(_has_text(sample, find_columns(tuple(sample), options)) for sample in objects):
-            if complaint := missing_column(names[-1], options):
-                raise NoPostsError(f"{content.name} {complaint}")
-            return path
-        if path in ((), (ITEM,)) and samples and all(isinstance(one, str) for one in samples):
-            return path
-    complaint = missing_column(max(names, key=len), options) or "has no text in its text field."
-    raise NoPostsError(f"{content.name} {complaint}")
+def _places(values: list[Any]) -> _Places:
+    places: _Places = {}
+    level: _Places = {(): values}
+    for _ in range(MAX_PATH):
+        below: _Places = {}
+        for path, samples in level.items():
+            if not path or path[-1] == ITEM:
+                places[path] = samples[:SAMPLES]
+            for sample in samples[:SAMPLES]:
+                if isinstance(sample, list):
+                    below.setdefault((*path, ITEM), []).extend(sample)
+                elif isinstance(sample, dict):
+                    for key, value in sample.items():
+                        if isinstance(value, list | dict):
+                            below.setdefault((*path, key), []).append(value)
+        level = below
+    return places
 
 
-def _may_be_envelope(value: dict[str, Any], options: ReadOptions) -> bool:
-    return "text" not in value and find_columns(tuple(value), options).author is None
-
-
-def _has_text(sample: dict[str, Any], columns: Columns) -> bool:
-    return columns.text is not None and not isinstance(
-        list(sample.values())[columns.text], list | dict
+def _fits(shape: Shape, samples: list[Any]) -> bool:
+    marks = [[field.split(".") for field in mark.split()] for mark in shape.marks]
+    return any(
+        isinstance(sample, dict) and all(_has(sample, field) for field in mark)
+        for sample in samples
+        for mark in marks
     )
+
+
+def _has(value: Any, keys: list[str]) -> bool:
+    for key in keys:
+        value = value[0] if isinstance(value, list) and value else value
+        if not isinstance(value, dict) or key not in value:
+            return False
+        value = value[key]
+    return True
+
+
+def _paths_of_posts(places: _Places, name: str, options: ReadOptions) -> list[Path]:
+    """The places where objects have a text, the likeliest first."""
+    top = places[()]
+    if top == [[]]:
+        return [(ITEM,)]
+    names = {
+        path: list({key: None for one in samples if isinstance(one, dict) for key in one})
+        for path, samples in places.items()
+    }
+    paths = [
+        path
+        for path, samples in places.items()
+        if any(_has_text(sample, options) for sample in samples)
+        or (path in ((), (ITEM,)) and samples and all(isinstance(one, str) for one in samples))
+    ]
+    if not paths:
+        complaint = missing_column(max(names.values(), key=len), options)
+        raise NoPostsError(f"{name} {complaint or 'has no text in its text field.'}")
+    # One object with a "message" and a list is an API's envelope sooner than a post.
+    author = find_columns(tuple(names[()]), options).author
+    is_envelope = len(top) == 1 and "text" not in names[()] and author is None
+    paths.sort(key=lambda path: (is_envelope and not path, privacy.of_name("".join(path))))
+    if names[paths[0]] and (complaint := missing_column(names[paths[0]], options)):
+        raise NoPostsError(f"{name} {complaint}")
+    return paths
+
+
+def _has_text(sample: Any, options: ReadOptions) -> bool:
+    at = find_columns(tuple(sample), options).text if isinstance(sample, dict) else None
+    return at is not None and not isinstance(list(sample.values())[at], list | dict)
+
+
+def _beside(path: Path, others: list[Path]) -> list[Path]:
+    """Those that lie neither in the items at `path` nor around them."""
+    return [other for other in others if other[: len(path)] != path[: len(other)]]

@@ -1,194 +1,197 @@
-"""Cutting JSON into the items that hold posts, whether it is one to a line or one document."""
+"""Cutting JSON into the items that hold posts, whether it is one to a line or one document.
 
+A file is only split, never decoded whole. Each item is decoded by its reader, which passes over
+the fields that it has no use for.
+"""
+
+import codecs
+import io
 import json
-import re
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
-from itertools import chain
-from typing import IO, Any
+from itertools import chain, repeat
+from typing import IO, Any, TypeVar
 
 import msgspec
+from msgspec import Raw
 
+from kg_hashtag.disk import opening
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import limits
-from kg_hashtag.readers.files import ENCODING_ADVICE
-from kg_hashtag.readers.problems import Place
-from kg_hashtag.readers.streams import Watched, chunks_of, stream_of
+from kg_hashtag.readers import privacy
+from kg_hashtag.readers.problems import (
+    Audience,
+    Found,
+    Item,
+    NoPostsError,
+    Place,
+    bad,
+    located,
+    shown,
+)
+from kg_hashtag.records.posts import Skipped
 
-ITEM = "item"
+ITEM = "[]"
 Path = tuple[str, ...]
-"""The way from a document to its items: keys, and `ITEM` for each element of a list."""
-Json = bytes | msgspec.Raw
+"""The way from a value to its items: keys, and `ITEM` for each element of a list."""
+Json = bytes | Raw
+Reader = Callable[[Json], list[Item]]
+T = TypeVar("T")
 
-# A document within both bounds is cut in memory, several times faster than as a stream. The
-# parts of an X archive, about 100 MB each, are within them.
-IN_MEMORY_BYTES = 128 * limits.MEGABYTE
-IN_MEMORY_COMMAS = 5_000_000
+SAMPLES = 100
+MAX_PATH = 6
+_SMALL_BYTES = 2**16
+_MAX_BYTES_FOR_JSON = 128 * opening.MEGABYTE
+_AFTER_VALUE = b", \t\r\n"
+_UNREADABLE = (ValueError, OverflowError, RecursionError)
 
-_SAMPLE_LINES = 100
-_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-_NOT_NUMBERS = re.compile(rb"-?\b(NaN|Infinity)\b")
+# Two levels at a time, so that the usual {"posts": [...]} is scanned once.
+_Scalar = str | int | float | bool | None
+_split = msgspec.json.Decoder(list[Raw] | dict[str, list[Raw] | dict[str, Raw] | _Scalar] | _Scalar)
 
 
 class JsonText:
     """Unless `is_lines` says, the first lines show whether each holds a value of its own."""
 
-    def __init__(self, stream: IO[bytes], name: str, *, is_lines: bool | None = None) -> None:
-        self.name = name
-        top = stream.read(limits.MEGABYTE // 4)
-        top += stream.readline(limits.MAX_RECORD_BYTES)
-        self._stream = stream_of(chain([top], chunks_of(stream)))
-        lines = top.lstrip().split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-        values = [_value_on(line) for line in lines]
+    def __init__(self, content: opening.Content, *, is_lines: bool | None, start: int = 0) -> None:
+        self.name = content.name
+        stream: IO[bytes] = content.stream
+        if not codecs.lookup(content.encoding).name.startswith("utf-8"):  # All that msgspec reads.
+            stream = io.BytesIO(stream.read().decode(content.encoding).encode())
+        top = stream.read(4 * _SMALL_BYTES) + stream.readline(opening.MAX_RECORD_BYTES)
+        top = top.removeprefix(codecs.BOM_UTF8)[start:]
+        lines = [] if is_lines is False else top.lstrip().split(b"\n", SAMPLES)[:SAMPLES]
+        samples = list(map(_sample_of_line, lines))
         # After a bad first line, a whole object at the very start of a line still tells.
         if is_lines is None:
-            is_lines = values[0] is not None or (
-                not lines[0].startswith(b"[") and any(isinstance(value, dict) for value in values)
+            is_lines = samples[0] is not None or (
+                not lines[0].startswith(b"[") and any(isinstance(one, dict) for one in samples)
             )
-        self.is_lines = is_lines
-        self.samples: list[Any] = (
-            [value for value in values if value is not None] if self.is_lines else _beginning(top)
-        )
-        """The first values, the last perhaps incomplete."""
+        self._values: Iterable[tuple[int | None, Any]]
+        if is_lines:
+            lines_read = opening.lines_of(self.name, io.BytesIO(top), stream)
+            self._values = enumerate(map(bytes.rstrip, lines_read, repeat(_AFTER_VALUE)), 1)
+        else:
+            values = self._split_document(top, stream) if top.lstrip()[:1] in b"[{" else []
+            self._values, samples = zip(repeat(None), values), list(map(_sample, values[:SAMPLES]))
+        self.samples = [sample for sample in samples if sample is not None]
+        """The first values, decoded, with long lists cut short."""
+        if not self.samples:
+            first = content.head_text.lstrip().partition("\n")[0]
+            raise NoPostsError(f"{self.name} is not valid JSON: it begins with {shown(first)}.")
 
-    def items(self, path: Path) -> Iterator[tuple[Place, Json]]:
-        """They are not yet known to be valid."""
-        if not self.is_lines:
-            return _numbered(self._in_document(path), None)
-        return self._in_lines(path) if path else self._lines()
+    def read(self, path: Path, reader: Reader, others: Sequence[Path] = ()) -> Iterator[Item]:
+        """What `reader` makes of each item at `path`. Those at `others` are only counted."""
+        for line, value in self._values:
+            if value == b"":
+                continue
+            if not path and line:
+                yield from self._read(reader, value, (line, ""), privacy.PUBLIC)
+                continue
+            with suppress(*_UNREADABLE):  # Then its reader will say what is wrong with it.
+                value = _parsed(_parts, value)
+            is_on_path = isinstance(value, list) or not path or _has(value, path[0])
+            for number, (item, around) in enumerate(_inside(value, path if is_on_path else ()), 1):
+                yield from self._read(reader, item, (line, f"record {number}"), around)
+            for other in others:
+                yield from (Skipped("in another list") for _ in _inside(value, other))
 
-    def _lines(self) -> Iterator[tuple[Place, bytes]]:
-        limit = limits.MAX_RECORD_BYTES
-        for number, line in enumerate(iter(partial(self._stream.readline, limit), b""), 1):
-            if len(line) == limit:
-                raise limits.record_too_long(f"{self.name}, line {number}")
-            if not line.isspace():
-                yield (number, ""), line
+    def items(self, path: Path) -> Iterator[Json]:
+        return (item for _, value in self._values for item, _ in _inside(value, path))
 
-    def _in_lines(self, path: Path) -> Iterator[tuple[Place, Json]]:
-        for place, line in self._lines():
-            try:
-                yield from _numbered(_cut(line, path), place[0])
-            except (ValueError, RecursionError):
-                yield place, line  # Its reader will say what is wrong with it.
+    def _read(self, reader: Reader, item: Json, place: Place, around: Audience) -> list[Item]:
+        if len(item) > opening.MAX_RECORD_BYTES:
+            raise opening.too_long(located(self.name, place))
+        try:
+            items = _parsed(reader, item)
+        except _UNREADABLE as error:
+            return [bad(self.name, place, _explained(error))]
+        for found in items:
+            if type(found) is Found:
+                found.place = place
+                if around > found.audience:
+                    found.audience = around
+        return items
 
-    def _in_document(self, path: Path) -> Iterable[Json]:
-        data = self._stream.read(IN_MEMORY_BYTES)
-        if len(data) < IN_MEMORY_BYTES and data.count(b",") < IN_MEMORY_COMMAS:
-            try:
-                return _cut(data, path)
-            except json.JSONDecodeError as error:
-                if error.msg != "Extra data":  # Several documents in a row are read as a stream.
-                    raise InputError(
-                        f"{self.name}, line {error.lineno}: {explained(error)}."
-                        " Correct it or, if it is cut short, get a new copy."
-                    ) from error
-            except UnicodeDecodeError:
-                raise
-            except (ValueError, RecursionError):
-                pass
-        return _streamed(stream_of(chain([data], chunks_of(self._stream))), path, self.name)
-
-
-def repaired(text: Json) -> bytes:
-    """Strict JSON from what programs really write: NaN, half an emoji, a raw tab, a last comma."""
-    if len(text) > limits.MAX_RECORD_BYTES:
-        raise ValueError("too long")
-    loose = bytes(text).decode().lstrip("\ufeff").rstrip("\r\n\t ,;")
-    value = json.loads(loose, strict=False, parse_constant=lambda _: None)
-    return json.dumps(value, ensure_ascii=False).encode(errors="replace")
+    def _split_document(self, top: bytes, rest: IO[bytes]) -> list[Any]:
+        data = io.BytesIO()
+        data.write(top)
+        shutil.copyfileobj(rest, data)
+        try:
+            return _parsed(_split.decode_lines, data.getvalue())  # jq writes several in a row.
+        except UnicodeDecodeError:
+            raise
+        except _UNREADABLE as error:
+            raise InputError(
+                f"{located(self.name, (getattr(error, 'lineno', None), ''))}: {_explained(error)}."
+                " Correct it or, if it is cut short, get a new copy."
+            ) from error
 
 
-def explained(error: Exception) -> str:
+def _parsed(parse: Callable[[Any], T], text: Any) -> T:
+    """msgspec reads a tweet 8 times as fast as `json`, but refuses what common programs write:
+    Python's NaN, and the half of an emoji that JavaScript leaves where it cuts a text. `json`
+    reads those, and names the line and column of a real fault."""
+    try:
+        return parse(text)
+    except msgspec.DecodeError:
+        if len(text) > _MAX_BYTES_FOR_JSON:
+            raise
+    value = json.loads(bytes(text).decode("utf-8-sig"), strict=False, parse_constant=lambda _: None)
+    return parse(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def _explained(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "nested too deeply"
     if isinstance(error, UnicodeDecodeError):
-        return f"not UTF-8 text. {ENCODING_ADVICE}"
+        return f"not UTF-8 text. {opening.ENCODING_ADVICE}"
     if isinstance(error, json.JSONDecodeError):
         return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
     return str(error)[:200]
 
 
-def _value_on(line: bytes) -> Any:
+def _parts(value: Any) -> Any:
+    return _split.decode(value) if isinstance(value, bytes | Raw) else value
+
+
+def _has(value: Any, key: str) -> bool:
+    return isinstance(value, dict) and key in value
+
+
+def _inside(
+    value: Any, path: Path, audience: Audience = privacy.PUBLIC, protected: Container[str] = ()
+) -> Iterable[tuple[Json, Audience]]:
+    """Each item, and who may see it by what the objects around it say."""
+    if not path:
+        item = value if isinstance(value, bytes | Raw) else msgspec.json.encode(value)
+        fields: Any = msgspec.json.decode(item) if protected else None
+        is_protected = _has(fields, "author_id") and str(fields["author_id"]) in protected
+        return [(item, max(audience, privacy.FOLLOWERS) if is_protected else audience)]
+    parts, step, rest = _parts(value), path[0], path[1:]
+    if step == ITEM and isinstance(parts, list):
+        if not (rest or protected):
+            return zip(parts, repeat(audience))
+        return chain.from_iterable(_inside(part, rest, audience, protected) for part in parts)
+    if not _has(parts, step):
+        return ()
+    envelope = msgspec.json.decode(msgspec.json.encode({**parts, step: None}))
+    audience = max(audience, privacy.of_fields(envelope), privacy.of_name(step))
+    return _inside(parts[step], rest, audience, privacy.protected_authors(envelope))
+
+
+def _sample_of_line(line: bytes) -> Any:
     if line[:1] in (b"{", b"[", b'"'):
-        with suppress(ValueError, RecursionError):
-            return json.loads(line.decode(errors="replace").rstrip("\r, "), strict=False)
+        with suppress(*_UNREADABLE):
+            return _parsed(_sample, line.rstrip(_AFTER_VALUE))
     return None
 
 
-def _numbered(items: Iterable[Json], line: int | None) -> Iterator[tuple[Place, Json]]:
-    return (((line, f"record {number}"), item) for number, item in enumerate(items, 1))
-
-
-def _cut(text: bytes, path: Path) -> list[Json]:
-    """Raises ValueError unless the text is one value with that path in it."""
-    try:
-        found = [_cutter(path).decode(text)]
-    except ValueError:
-        found = [_cutter(path).decode(repaired(text))]
-    for step in path:
-        found = list(chain(*found)) if step == ITEM else [one.inner for one in found]
-    return found
-
-
-@cache
-def _cutter(path: Path) -> msgspec.json.Decoder[Any]:
-    kind: Any = msgspec.Raw
-    for step in reversed(path):
-        if step == ITEM:
-            kind = list[kind]
-        else:
-            kind = msgspec.defstruct("Wrapper", [("inner", kind)], rename={"inner": step})
-    return msgspec.json.Decoder(kind)
-
-
-def _beginning(top: bytes) -> list[Any]:
-    import ijson
-
-    builder = ijson.ObjectBuilder()
-    readable = _NOT_NUMBERS.sub(b"null", top[: limits.MEGABYTE]).decode(errors="replace").encode()
-    with suppress(ijson.JSONError):
-        for event, value in ijson.basic_parse(readable, buf_size=64):
-            builder.event(event, value)
-            if len(builder.containers) > limits.MAX_NESTING:
-                break
-    return [builder.value] if isinstance(builder.value, dict | list) else []
-
-
-def _streamed(stream: IO[bytes], path: Path, name: str) -> Iterator[bytes]:
-    import ijson
-
-    watched, prefix = Watched(stream), ".".join(path)
-    count = item_start = 0
-
-    def check_length(position: int) -> None:
-        if position - item_start > limits.MAX_RECORD_BYTES:
-            raise limits.record_too_long(f"{name}, record {count + 1}")
-
-    def shallow(events: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
-        """ijson keeps the path to every level, which takes memory quadratic in the depth."""
-        depth = 0
-        for event in events:
-            if event[1] is None:
-                depth += _DEPTH_CHANGE.get(event[0], 0)
-                if depth > limits.MAX_NESTING:
-                    raise InputError(
-                        f"{name} is nested over {limits.MAX_NESTING} deep, which posts are not."
-                    )
-            yield event
-
-    watched.watch = check_length
-    events = shallow(ijson.basic_parse(watched, multiple_values=True))
-    encode = msgspec.json.Encoder(decimal_format="number").encode
-    try:
-        for item in ijson.items(ijson.parse(events), prefix):
-            count, item_start = count + 1, watched.furthest
-            yield encode(item)
-    except ijson.JSONError as error:
-        [said] = error.args
-        cause = (said.decode(errors="replace") if isinstance(said, bytes) else said).split("\n")[0]
-        advice = ENCODING_ADVICE if "UTF8" in cause else "If it is cut short, get a new copy."
-        raise InputError(
-            f"{name} is not valid JSON after {count:,} records ({cause}). {advice}"
-        ) from error
+def _sample(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, bytes | Raw) and len(value) < _SMALL_BYTES:
+        # A letter in an older encoding is reported when its item is read.
+        return msgspec.json.decode(str(value, "utf-8", "replace"))
+    parts = _parts(value) if depth < 2 * MAX_PATH else None
+    if isinstance(parts, dict):
+        return {key: _sample(part, depth + 1) for key, part in parts.items()}
+    return [_sample(part, depth + 1) for part in parts[:SAMPLES]] if type(parts) is list else parts

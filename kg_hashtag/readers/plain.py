@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
-from kg_hashtag.readers.files import Content
-from kg_hashtag.readers.problems import post_or_skipped
-from kg_hashtag.records.posts import Post, Record
+from kg_hashtag.disk.opening import Content
+from kg_hashtag.readers.privacy import PUBLIC
+from kg_hashtag.readers.problems import Item, found_or_skipped
+from kg_hashtag.records.posts import Post
+from kg_hashtag.records.reading import ReadOptions
 
 
-def read(content: Content) -> Iterator[Record]:
-    return (post_or_skipped(Post(text)) for text in map(str.strip, content.lines()) if text)
+def read(content: Content, options: ReadOptions) -> Iterator[Item]:
+    texts = filter(None, map(str.strip, content.lines()))
+    return (found_or_skipped(Post(text), PUBLIC) for text in texts)

@@ -1,14 +1,15 @@
-"""Saying why a record was left out, and where it stands."""
+"""What a reader hands on, and how to say why a record was left out and where it stands."""
 
 from collections.abc import Iterable, Iterator
+from enum import IntEnum
+
+from msgspec import Struct
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.records.posts import Post, Record, Skipped
+from kg_hashtag.records.posts import Deletion, Post, Record, Skipped
 
 # Left out on purpose. The report counts by these phrases.
 REPOST = "repost"
-FOLLOWERS_ONLY = "followers only"
-DIRECT_MESSAGE = "direct message"
 EARLIER_VERSION = "earlier version"
 NOT_A_POST = "not a post"
 NO_TEXT = "no text"
@@ -24,15 +25,40 @@ Place = tuple[int | None, str]
 """A line or row, if there is one to give, and what else helps to find a record: "record 7"."""
 
 
+class Audience(IntEnum):
+    """Who may see a post. Where its marks disagree, the greatest counts."""
+
+    PUBLIC = 0
+    FOLLOWERS = 1
+    RESTRICTED = 2
+    """Friends, a circle, the author alone, or anything that is not known to be public."""
+    DIRECT = 3
+
+
+class Found(Struct, gc=False):
+    """A post as a reader found it. It becomes a record only through `privacy.admitted`."""
+
+    post: Post
+    audience: Audience
+    date: object = None
+    """As written, if it may take later rows to understand."""
+    more_tags: list[str] | None = None
+    """From a column of tags, which adds to those in the text."""
+    place: Place = (None, "")
+
+
+Item = Found | Deletion | Skipped
+
+
 class NoPostsError(InputError):
     """A file holds something else. That stops a load unless the file was just lying in a folder."""
 
 
-def post_or_skipped(post: Post) -> Post | Skipped:
+def found_or_skipped(post: Post, audience: Audience) -> Found | Skipped:
     """For a post of no known platform, where the text is all there is to go by."""
     if not (text := post.text.lstrip()):
         return Skipped(NO_TEXT)
-    return Skipped(REPOST) if text.startswith(REPOST_START) else post
+    return Skipped(REPOST) if text.startswith(REPOST_START) else Found(post, audience)
 
 
 def located(file: str, place: Place) -> str:

@@ -1,112 +1,185 @@
-"""A row of a spreadsheet, or a JSON object of no known platform, becomes a post."""
+"""A row becomes a post: a spreadsheet's under its header, or a JSON object of no known platform."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
+from itertools import islice
 from typing import Any, NamedTuple
 
-from kg_hashtag.errors import InputError
-from kg_hashtag.readers import problems
-from kg_hashtag.readers.columns import Columns, find_columns
-from kg_hashtag.readers.dates import AmbiguousDateError, Dates
-from kg_hashtag.readers.files import Content
-from kg_hashtag.readers.problems import Place, bad, located, shown
-from kg_hashtag.records.posts import Post, Record, Skipped
+from kg_hashtag.disk.writing import FORMULA_STARTS
+from kg_hashtag.readers import privacy, problems
+from kg_hashtag.readers.columns import (
+    Columns,
+    find_columns,
+    is_blank,
+    is_set,
+    missing_column,
+    plain_name,
+)
+from kg_hashtag.readers.dates import Dates
+from kg_hashtag.readers.platforms import spreadsheets
+from kg_hashtag.readers.problems import Audience, Found, Item, NoPostsError, bad, shown
+from kg_hashtag.records.posts import Post, Skipped
 from kg_hashtag.records.reading import ReadOptions
-from kg_hashtag.text.hashtags import extract, key_of
+from kg_hashtag.text.hashtags import extract, extract_many, key_of
 
-MAX_WAITING_RECORDS = 200_000
-"""How far to read on for a date that shows the order of day and month."""
+HEADER_WITHIN_ROWS = 30
+_BATCH = 1000
 
-_BLANKS = {"", "-", "–", "n/a", "#n/a", "nan", "nat", "null"}
+_GUARDED_STARTS = tuple("'" + start for start in FORMULA_STARTS)
+_NOT_POSTS = {"Total", "TOTAL", "total", "Totals", "Grand Total", "Grand total", "```"}
 _NO_DATE_YET = {"tbd", "tba", "?", "none"}
-_FALSE = {"false", "0", "0.0", "no", "none"}
-_HIDDEN_FROM_PUBLIC = {
-    "private": problems.FOLLOWERS_ONLY,
-    "followers": problems.FOLLOWERS_ONLY,
-    "connections": problems.FOLLOWERS_ONLY,
-    "connections_only": problems.FOLLOWERS_ONLY,
-    "direct": problems.DIRECT_MESSAGE,
-}
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 _LISTED_TAG = re.compile(r"""[^\s,;|#＃\[\]{}'"]+""")
-_AFTER_HASH = re.compile(r"[#＃]([^\s#＃.,;:!?)]+)")
 _MIDNIGHT = re.compile(r"[ T]0?0:00(:00)?$")
+_HASH = re.compile("[#＃]")
+_LIKE_A_POST = re.compile(r"\s[#＃]\w|^\d+[-/.]\d+[-/.]\d")
 
 
-class Undated(NamedTuple):
-    """A post with its date as written, which may take later rows to understand."""
-
-    post: Post
-    date: object
-    place: Place
+class Row(NamedTuple):
+    line: int
+    cells: list[Any]
+    fault: str | None = None
 
 
-def from_row(cells: Sequence[Any], columns: Columns, place: Place) -> Undated | Skipped:
-    """Raises ValueError for a cell that cannot be what its column says."""
-    text, author, day, clock, id, _, tags, edited_at, visibility, repost, recipient = (
-        None if at is None else cells[at] for at in columns
-    )
-    if not _is_blank(recipient):
-        return Skipped(problems.DIRECT_MESSAGE)
-    if visibility and (reason := _HIDDEN_FROM_PUBLIC.get(str(visibility).strip().lower())):
-        return Skipped(reason)
-    if repost and not _is_blank(repost) and str(repost).strip().lower() not in _FALSE:
-        return Skipped(problems.REPOST)
-    post = problems.post_or_skipped(Post(as_text(text), _author(author), id=_id(id)))
-    if isinstance(post, Skipped):
-        return post
-    if tags:
-        post.tags = _with_listed_tags(post.text, tags)
-    if not _is_blank(edited_at):
-        post.edited_at = _edit_time(edited_at)
-    if _is_blank(day) or (isinstance(day, str) and day.strip().lower() in _NO_DATE_YET):
-        return Undated(post, None, place)
-    return Undated(post, day if clock is None else _with_clock(day, clock), place)
+class Header(NamedTuple):
+    known_names: int
+    line: int
+    names: tuple[str, ...]
+    columns: Columns
 
 
-def dated(items: Iterable[Record | Undated], content: Content) -> Iterator[Record]:
-    """In order. From an ambiguous date on, records wait until another date settles it."""
-    dates = Dates(content.options.day_first)
-    waiting: list[Record | Undated] = []
+def find_header(top_rows: Iterable[Row], options: ReadOptions) -> Header | None:
+    """The row that names the text's column and most others, so that a title is passed over."""
+    headers = []
+    for row in top_rows:
+        names = tuple(map(str, row.cells))
+        columns = find_columns(names, options)
+        known = len(columns) - columns.count(None)
+        # A calendar's row may say "Post" or "Draft" too, but headings hold no hashtag or date.
+        is_data = known == 1 and not options.text_column and any(map(_LIKE_A_POST.search, names))
+        if columns.text is not None and not is_data:
+            headers.append(Header(known, row.line, names, columns))
+    return max(headers, key=lambda it: (it.known_names, len(it.names) > 1), default=None)
 
-    def finished(item: Record | Undated) -> Record | Undated:
-        if not isinstance(item, Undated):
-            return item
-        try:
-            item.post.created_at = None if item.date is None else dates.parse(item.date)
-        except AmbiguousDateError:
-            return item
-        except ValueError:
-            detail = f"{shown(item.date)} is not a date such as 2024-01-31 17:30"
-            return bad(content.name, item.place, detail, problems.BAD_DATE)
-        if dates.is_contradicted:
-            raise InputError(
-                f"{located(content.name, item.place)}: {shown(item.date)} has day and month the"
-                " other way round from earlier dates. Correct the file, or give --day-first or"
-                " --month-first."
-            )
-        return item.post
 
-    for item in items:
-        item = finished(item) if type(item) is Undated else item
-        if not waiting and not isinstance(item, Undated):
-            yield item
+def no_header(name: str, top_rows: Iterable[Row], options: ReadOptions) -> NoPostsError:
+    widest = max((row.cells for row in top_rows), key=lambda it: len(it) - it.count(""), default=[])
+    complaint = missing_column(list(map(str, widest)), options)
+    return NoPostsError(f"{name} {complaint} If those are no headings, add a row of them.")
+
+
+def has_hashtag(row: Row) -> bool:
+    text = " ".join(map(str, row.cells))
+    return bool(_HASH.search(text) and extract(text))
+
+
+def posts_under(
+    header: Header, rows: Iterable[Row], name: str, options: ReadOptions, sheet: str = ""
+) -> Iterator[Item]:
+    if complaint := missing_column(header.names, options):
+        raise NoPostsError(f"{name} {complaint}")
+    columns, width = header.columns, len(header.names)
+    not_posts = _NOT_POSTS | {header.names[columns.text or 0]}  # A header may be repeated.
+    part, whole = sheet and f"sheet {sheet!r}", privacy.of_name(sheet)
+    marks = privacy.marks_among(header.names)
+    adjust = spreadsheets.adjustment_for(header.names, columns)
+    guardable = [at for at in (columns.text, columns.author, columns.id) if at is not None]
+    # A plain "Tags" column is often a scheduler's own labels, so there only "#tag" is a tag.
+    labels = columns.tags
+    if labels is None or options.tags_column or plain_name(header.names[labels]) != "tags":
+        labels = None
+
+    for row in rows:
+        line, cells, fault = row
+        if line < header.line and has_hashtag(row):
+            fault = f"it stands above the headings, which are on line {header.line}"
+        elif line <= header.line or not (fault or is_filled(cells)):
             continue
-        waiting.append(item)
-        if dates.knows_order:
-            yield from map(finished, waiting)
-            waiting = []
-        elif len(waiting) > MAX_WAITING_RECORDS:
-            break
-    if waiting and isinstance(first := waiting[0], Undated):
-        raise InputError(
-            f"{located(content.name, first.place)}: {shown(first.date)} could have the day or the"
-            " month first. Give --day-first or --month-first."
-        )
+        elif len(cells) > width and is_filled(cells[width:]):
+            fault = f"{len(cells)} cells under {width} headings; a separator in a text needs quotes"
+        if fault:
+            yield bad(name, (line, part), fault)
+            continue
+        cells = cells + [""] * (width - len(cells))
+        if labels is not None and not _HASH.search(str(cells[labels])):
+            cells[labels] = None
+        for at in guardable:  # As spreadsheets, and `suggest --batch`, keep text from computing.
+            if type(cells[at]) is str and cells[at].startswith(_GUARDED_STARTS):
+                cells[at] = cells[at][1:]
+        try:
+            item = from_row(cells, columns, whole or privacy.of_cells(cells, marks))
+        except ValueError as error:
+            item = bad(name, (line, part), str(error))
+        if type(item) is Found:
+            item.place = line, part
+            if item.post.text in not_posts:
+                item = Skipped(problems.NOT_A_POST)
+            elif adjust:
+                adjust(item.post, cells)
+        yield item
 
 
-def as_text(cell: object) -> str:
+def from_row(cells: Sequence[Any], columns: Columns, audience: Audience) -> Found | Skipped:
+    """Raises ValueError for a cell that cannot be what its column says."""
+    text, author, day, clock, id, _, tags, edited_at, repost = [
+        None if at is None else cells[at] for at in columns
+    ]
+    if repost and is_set(repost):
+        return Skipped(problems.REPOST)
+    found = problems.found_or_skipped(Post(_text(text), _author(author), None, _id(id)), audience)
+    if isinstance(found, Skipped):
+        return found
+    if tags:
+        found.more_tags = _listed_tags(tags)
+    if edited_at and not is_blank(edited_at):
+        found.post.edited_at = _edit_time(edited_at)
+    if not (is_blank(day) or (isinstance(day, str) and day.strip().lower() in _NO_DATE_YET)):
+        found.date = day if clock is None else _with_clock(day, clock)
+    return found
+
+
+def with_listed_tags(items: Iterator[Item]) -> Iterator[Item]:
+    """A list may add tags to a text. It hides none, for it may be labels of another kind."""
+    while batch := list(islice(items, _BATCH)):
+        listing = [item for item in batch if type(item) is Found and item.more_tags]
+        texts = [found.post.text for found in listing]
+        for found, typed in zip(listing, extract_many(texts) if texts else (), strict=True):
+            keys = set(map(str.lower, typed))
+            others = [tag for tag in found.more_tags or () if tag.lower() not in keys]
+            found.post.tags = tuple(_added(others, typed, found.post.text) if others else typed)
+        yield from batch
+
+
+def is_filled(cells: Sequence[Any]) -> bool:
+    return any(cell and not str(cell).isspace() for cell in cells)
+
+
+def _added(listed: list[str], typed: list[str], text: str) -> list[str]:
+    keys = set(map(key_of, typed))
+    for tag in listed:
+        if key_of(tag) in keys:
+            continue
+        # The text may have all of "#clean-up", of which a hashtag elsewhere is only the start.
+        if (start := text.lower().find(f"#{tag.lower()}")) >= 0:
+            written = text[start : start + 1 + len(tag)]
+            tag = written[1:] if key_of(written) == key_of(tag) else tag
+            for cut_short in set(extract(written)) & set(typed):
+                typed.remove(cut_short)
+        typed.append(tag)
+    return typed
+
+
+def _listed_tags(listed: object) -> list[str]:
+    if isinstance(listed, str):
+        return [] if is_blank(listed) else _LISTED_TAG.findall(listed)
+    if not isinstance(listed, list):
+        return []
+    names = [tag.lstrip("#＃") for tag in listed if isinstance(tag, str)]
+    return list(filter(_LISTED_TAG.fullmatch, names))
+
+
+def _text(cell: object) -> str:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, list | dict):
@@ -116,22 +189,18 @@ def as_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and cell.strip().lower() in _BLANKS)
-
-
 def _author(cell: object) -> str | None:
     if isinstance(cell, dict):
         at = find_columns(tuple(cell), ReadOptions()).author
         cell = cell.get("name", cell.get("id")) if at is None else list(cell.values())[at]
-    return as_text(cell).strip() or None  # "Nat" and "null" may well be names.
+    return _text(cell).strip() or None  # "Nat" and "null" may well be names.
 
 
 def _id(cell: object) -> str | None:
     """None for a long number that a spreadsheet has rounded, as several posts may now share it."""
-    if _is_blank(cell) or (isinstance(cell, float) and abs(cell) >= 1e15):
+    if is_blank(cell) or (isinstance(cell, float) and abs(cell) >= 1e15):
         return None
-    id = as_text(cell).strip()
+    id = _text(cell).strip()
     if id.endswith(".0") and id[:-2].isdigit():  # As a column of numbers with a gap is written.
         return id[:-2]
     return None if "+" in id and _ROUNDED_NUMBER.fullmatch(id) else id
@@ -151,22 +220,3 @@ def _with_clock(day: object, clock: object) -> object:
         return day
     written = _MIDNIGHT.sub("", str(day).strip())
     return day if ":" in written else f"{written} {clock}"
-
-
-def _with_listed_tags(text: str, listed: object) -> tuple[str, ...] | None:
-    """A list may add tags to a text. It hides none, for it may be labels of another kind."""
-    if isinstance(listed, str) and not _is_blank(listed):
-        listed = _LISTED_TAG.findall(listed)
-    if not isinstance(listed, list):
-        return None
-    names = [tag.lstrip("#＃") for tag in listed if isinstance(tag, str)]
-    names = [name for name in names if _LISTED_TAG.fullmatch(name)]
-    if not names:
-        return None
-    # Usually the list has all that follows a `#`, which spares a proper search of the text.
-    spelling = {tag.lower(): tag for tag in _AFTER_HASH.findall(text)}
-    if spelling.keys() <= set(map(str.lower, names)):
-        return tuple(spelling.get(name.lower(), name) for name in names)
-    typed = extract(text)
-    keys = set(map(key_of, typed))
-    return (*typed, *(name for name in names if key_of(name) not in keys))

@@ -1,13 +1,14 @@
 """From a path to its records, through whatever folders and archives lie between."""
 
-import os
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
+from kg_hashtag.disk.opening import File, Given, file_at, name_of, on_disk, opened
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import bundles
-from kg_hashtag.readers.files import File, file_at, name_of, on_disk, opened
-from kg_hashtag.readers.formats import records_in
+from kg_hashtag.readers import bundles, privacy
+from kg_hashtag.readers.dates import dated
+from kg_hashtag.readers.formats import reader_for
 from kg_hashtag.readers.problems import NoPostsError, unless_all_bad
 from kg_hashtag.records.posts import Record, Skipped
 from kg_hashtag.records.reading import ReadOptions
@@ -17,7 +18,7 @@ Progress = Callable[[float], None]
 
 
 def read(
-    file: str | os.PathLike[str],
+    file: Given,
     options: ReadOptions | None = None,
     *,
     name: str | None = None,
@@ -30,7 +31,7 @@ def read(
     """
     options, name = options or ReadOptions(), name or name_of(file)
     with on_disk(file) as path:
-        if path.is_dir():
+        if isinstance(path, Path) and path.is_dir():
             yield from _read_bundle(bundles.in_folder(path, name), name, options, progress)
         else:
             yield from _read_file(file_at(path, name), options, progress)
@@ -39,11 +40,14 @@ def read(
 def _read_file(
     file: File, options: ReadOptions, progress: Progress, archived: bool = False
 ) -> Iterator[Record]:
-    with opened(file, options) as content:
+    with opened(file, options.encoding) as content:
         bundle = bundles.in_archive(content)
         if bundle is None:
-            content.stored.watch = lambda position: progress(min(position / file.size, 1))
-            yield from unless_all_bad(records_in(content))
+            content.on_progress(progress)
+            items = reader_for(content, options).read(content, options)
+            whole = privacy.of_file(file.name, bundles.is_of_private_account(file))
+            items = privacy.admitted(items, whole, file.name, options)
+            yield from unless_all_bad(dated(items, file.name, options.day_first))
         elif archived:
             raise InputError(f"{file.name} is an archive in an archive. Unpack the outer one.")
         else:

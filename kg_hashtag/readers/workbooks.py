@@ -1,88 +1,171 @@
-"""Excel workbooks: every visible sheet that has a column of text."""
+"""Excel workbooks: every visible sheet that has a column of text, and one more column for it."""
 
 import io
+import posixpath
 import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple
+from xml.etree import ElementTree
+from xml.parsers import expat
+from xml.sax.saxutils import escape
+from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from kg_hashtag.disk.opening import MEGABYTE, Content, check_expansion, check_size
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import limits, tables
-from kg_hashtag.readers.files import Content
-from kg_hashtag.readers.rows import dated
-from kg_hashtag.readers.streams import chunks_of
-from kg_hashtag.readers.tables import HEADER_WITHIN_ROWS, Header, Row
-from kg_hashtag.records.posts import Record
+from kg_hashtag.readers import rows
+from kg_hashtag.readers.problems import Item
+from kg_hashtag.readers.rows import Header, Row
+from kg_hashtag.records.posts import Skipped
+from kg_hashtag.records.reading import ReadOptions
 
-_CELL_COLUMN = re.compile(rb"""r\s*=\s*["']([A-Za-z]+)\d""")
-_CELL_ROW = re.compile(rb"""r\s*=\s*["'][A-Za-z]*(\d{1,12})""")
+MAX_BYTES = 512 * MEGABYTE
+MAX_CELLS = 20_000_000
+"""Of the rectangle that a sheet says it spans. calamine itself stops at 100 million."""
+_LAST_COLUMN = 16_384
+_REMEDY = "Load the same posts as CSV or JSON Lines."
+
+_DIMENSION = re.compile(rb'(dimension ref="\w+:)([A-Z]{1,3})(\d+)')
 _SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>")
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^<]{1,64}<(?:\w+:)?v>(\d{1,12})""")
 
 
 class Sheet(NamedTuple):
     name: str
-    header: Header
-    rows: Iterator[Row]
+    header: Header | None
+    items: Iterable[Item]
 
 
-def read(content: Content) -> Iterator[Record]:
-    sheets = sheets_in(content.whole(), content)
-    posts = (tables.posts_under(header, rows, content, name) for name, header, rows in sheets)
-    return dated(chain.from_iterable(posts), content)
+def read(content: Content, options: ReadOptions) -> Iterator[Item]:
+    sheets = sheets_in(data_of(content), content.name, options)
+    return chain.from_iterable(sheet.items for sheet in sheets)
 
 
-def sheets_in(data: bytes, content: Content) -> Iterator[Sheet]:
-    _check_size(data, content.name)
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    other_rows: list[Row] = []
-    found = False
-    for sheet in workbook.sheets_metadata:
-        if sheet.visible != SheetVisibleEnum.Visible or sheet.typ != SheetTypeEnum.WorkSheet:
-            continue
-        cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-        rows = (Row(*row) for row in enumerate(cells.iter_rows() if cells.height else [], 1))
-        top = list(islice(rows, HEADER_WITHIN_ROWS))
-        if header := tables.find_header(top, content.options):
-            found = True
-            yield Sheet(sheet.name, header, chain(top, rows))
-        else:
-            other_rows += top
-    if not found:
-        raise tables.no_header(content, other_rows)
-
-
-def _check_size(data: bytes, name: str) -> None:
-    """A sheet is held as a full rectangle, with a copy of a shared text for each cell that uses it.
-
-    So a small file could exhaust the memory, which the parser would not survive.
-    """
-    archive = zipfile.ZipFile(io.BytesIO(data))
+def data_of(content: Content) -> bytes:
+    """calamine holds a sheet as a full rectangle, with a copy of a shared text for each cell that
+    uses it, and ends the process if memory runs out: a file of 10 kB can ask for over 1 GB."""
+    content.stream.seek(0)
+    name, data = content.name, content.whole(MAX_BYTES, _REMEDY)
+    archive = ZipFile(io.BytesIO(data))
     size = sum(part.file_size for part in archive.infolist())
-    limits.check_expansion(name, len(data), size)
-    limits.check_whole_size(name, size)
-    parts = [part for part in archive.namelist() if not part.startswith("xl/media/")]
-    shared = b"".join(archive.read(part) for part in parts if "sharedstrings" in part.lower())
-    text_sizes = dict(enumerate(map(len, _SHARED_TEXT_END.split(shared))))
-    for part in parts:
-        width = height = 0
-        overlap = b""
-        with archive.open(part) as xml:
-            for chunk in chunks_of(xml):
-                piece, overlap = overlap + chunk, chunk[-128:]
-                width = max([width, *map(_column_number, set(_CELL_COLUMN.findall(piece)))])
-                height = max([height, *map(int, set(_CELL_ROW.findall(piece)))])
-                size += sum(text_sizes.get(int(at), 0) for at in _SHARED_TEXT_USE.findall(piece))
-                limits.check_whole_size(name, size)
-        if width * height > limits.MAX_CELLS:
+    check_expansion(name, len(data), size)
+    check_size(name, size, MAX_BYTES, _REMEDY)
+    shared = [archive.read(part) for part in archive.namelist() if "sharedstrings" in part.lower()]
+    text_sizes = dict(enumerate(map(len, _SHARED_TEXT_END.split(b"".join(shared)))))
+    for xml in map(archive.read, set(_parts_of_sheets(archive).values())):
+        size += sum(text_sizes.get(int(at), 0) for at in _SHARED_TEXT_USE.findall(xml))
+        check_size(name, size, MAX_BYTES, _REMEDY)
+        spans = _DIMENSION.search(xml)
+        if spans and _column_number(spans[2].decode()) * int(spans[3]) > MAX_CELLS:
             raise InputError(
-                f"{name} has a sheet that spans over {limits.MAX_CELLS:,} cells."
+                f"{name} has a sheet that spans over {MAX_CELLS:,} cells."
                 " Delete any stray cell far from the posts, or save it as CSV."
             )
+    return data
 
 
-def _column_number(letters: bytes) -> int:
-    return sum(26**power * (letter % 32) for power, letter in enumerate(letters[:-9:-1]))
+def sheets_in(data: bytes, name: str, options: ReadOptions) -> Iterator[Sheet]:
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    other_rows: list[Row] = []
+    has_posts = False
+    for sheet in workbook.sheets_metadata:
+        if sheet.typ != SheetTypeEnum.WorkSheet:
+            continue
+        if sheet.visible != SheetVisibleEnum.Visible:
+            yield Sheet(sheet.name, None, [Skipped("hidden sheet")])
+            continue
+        cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+        table = (Row(*row) for row in enumerate(cells.iter_rows() if cells.height else [], 1))
+        top = list(islice(table, rows.HEADER_WITHIN_ROWS))
+        if header := rows.find_header(top, options):
+            has_posts = True
+            items = rows.posts_under(header, chain(top, table), name, options, sheet.name)
+            yield Sheet(sheet.name, header, rows.with_listed_tags(items))
+        elif top:
+            other_rows += top
+            complaint = rows.no_header(f"{name}, sheet {sheet.name!r},", top, options)
+            detail = str(complaint) if any(map(rows.has_hashtag, top)) else None
+            yield Sheet(sheet.name, None, [Skipped("sheet without posts", detail=detail)])
+    if not has_posts:
+        raise rows.no_header(name, other_rows, options)
+
+
+def with_column(data: bytes, cells_by_sheet: Mapping[str, Mapping[int, str]]) -> bytes:
+    """The workbook with one more column in some sheets, given its text by the row's number.
+
+    Every other byte of every part stays. openpyxl writes a workbook anew from what it understands,
+    which leaves out formulas' values, charts, shapes and more.
+    """
+    old, written = ZipFile(io.BytesIO(data)), io.BytesIO()
+    part_of = _parts_of_sheets(old)
+    cells_of = {part_of[sheet]: cells for sheet, cells in cells_by_sheet.items()}
+    with ZipFile(written, "w") as new:
+        new.comment = old.comment
+        for part in old.infolist():
+            xml, cells = old.read(part), cells_of.get(part.filename)
+            new.writestr(part, _with_cells(xml, cells) if cells else xml)
+    return written.getvalue()
+
+
+def _with_cells(xml: bytes, cells: Mapping[int, str]) -> bytes:
+    parser = expat.ParserCreate()
+    row = column = width = 0
+    is_past_cells = False
+    row_ends: list[tuple[int, int, str]] = []
+
+    def start(element: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, width
+        # A row or a cell that gives no address follows the one before.
+        match element.rpartition(":")[2]:
+            case "row" if not is_past_cells:
+                row, column = int(attributes.get("r", row + 1)), 0
+            case "c" if not is_past_cells:
+                column = _column_number(attributes.get("r", "")) or column + 1
+            case "mergeCell":
+                column = _column_number(attributes["ref"].rpartition(":")[2])
+        width = max(width, column)
+
+    def end(element: str) -> None:
+        nonlocal is_past_cells
+        is_past_cells = is_past_cells or element.endswith("sheetData")  # Anchors have rows too.
+        if element.endswith("row") and not is_past_cells and cells.get(row):
+            row_ends.append((parser.CurrentByteIndex, row, element.removesuffix("row")))
+
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.Parse(xml, True)
+    if width >= _LAST_COLUMN:
+        raise ValueError("a sheet has no free column")
+    letters, pieces, resume = _column_letters(width + 1), [], 0
+    for at, row, ns in row_ends:
+        text = f"<{ns}is><{ns}t>{escape(cells[row])}</{ns}t></{ns}is>"
+        cell = f'<{ns}c r="{letters}{row}" t="inlineStr">{text}</{ns}c>'
+        pieces += [xml[resume:at], cell.encode("ascii", "xmlcharrefreplace")]
+        resume = at
+    # Some programs read no further than a sheet says it spans.
+    return _DIMENSION.sub(rb"\g<1>%b\3" % letters.encode(), b"".join([*pieces, xml[resume:]]), 1)
+
+
+def _parts_of_sheets(archive: ZipFile) -> dict[str, str]:
+    """By the sheet's name, its path in the zip file."""
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    paths = {link.get("Id"): posixpath.join("/xl", link.get("Target", "")) for link in links}
+    members = {f"/{member}".lower(): member for member in archive.namelist()}
+    return {
+        sheet.get("name", ""): members[path]
+        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        for attribute, id in sheet.items()
+        if attribute.endswith("}id")
+        and (path := posixpath.normpath(paths.get(id, "")).lower()) in members
+    }
+
+
+def _column_number(address: str) -> int:
+    letters = address.rstrip("0123456789")[::-1]
+    return sum(26**power * (ord(letter) % 32) for power, letter in enumerate(letters))
+
+
+def _column_letters(number: int) -> str:
+    higher, last = divmod(number - 1, 26)
+    return (_column_letters(higher) if higher else "") + chr(ord("A") + last)

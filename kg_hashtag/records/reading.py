@@ -30,6 +30,9 @@ class ReadOptions:
         Option("How to read a date such as 01/02/2024.", flags=("--day-first/--month-first",)),
     ] = None
     encoding: Annotated[str | None, Option("For text that is not Unicode, such as cp1252.")] = None
+    include_restricted: Annotated[
+        bool, Option("Also take your own followers-only or protected posts. Never direct messages.")
+    ] = False
 
     def __post_init__(self) -> None:
         check(self)

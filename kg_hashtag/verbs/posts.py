@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from kg_hashtag.disk.opening import is_standard_input, name_of, on_disk, size_on_disk
 from kg_hashtag.readers import read
-from kg_hashtag.readers.files import is_standard_input, name_of, on_disk, size_on_disk
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.store.ingest import Ingest

@@ -50,7 +50,7 @@ BAD_FILES = {
     "cut.nt": (lambda: chain(20_000)[:-20], "Line 20000 of cut.nt"),
     "columns.tsv": (lambda: "a\tb\tpart\na\tb\n", "Line 2 of columns.tsv has 2 values"),
     "latin.txt": (lambda: "café au lait".encode("latin-1"), "not UTF-8"),
-    "wide.txt": (lambda: "coffee and milk".encode("utf-16"), "not UTF-8"),
+    "binary.txt": (lambda: "coffee and\0 milk", "not UTF-8"),
     "short.txt": (lambda: "three words only", "longer text"),
     "line.txt": (lambda: "word " * 4_000_000, "longer than 16 MB"),
     "bomb.ttl.gz": (lambda: gzip.compress((b" " * 9_999 + b"\n") * 4_000), "expands to over"),
@@ -97,6 +97,11 @@ def test_limits(recommender, write, monkeypatch, module, limit, remedy):
     monkeypatch.setattr(module, limit, 10)
     with pytest.raises(InputError, match=remedy):
         recommender.load_ontology(write("chain.ttl", chain(11)))
+
+
+def test_an_xml_text_of_many_lines_is_read(recommender, write):
+    text = RDF_XML.format(doctype="", imported="", entity="&#32;\n" * 500_000)
+    assert recommender.load_ontology(write("long.owl", text)).concepts == 1
 
 
 def test_a_very_deep_hierarchy_is_usable(recommender, write):

@@ -23,6 +23,11 @@ EVENING = datetime(2024, 1, 27, 17, 30, tzinfo=UTC)
         "1/27/2024 5:30 PM",
         "1/27/24 5:30\u202fp.m.",
         "1/27/2024 12:30 PM EST",
+        "2024-01-27 12:30 CDT",
+        "2024-01-27 11:30:00 AM CST",
+        "27.01.2024 18:30 CET",
+        "28 Jan 2024 02:30 JST",
+        "27 Jan 2024 17:30 IST",  # India, Ireland or Israel: as good as no zone.
         "Sat 27/01/2024 17:30",
         "27 January 2024 17:30",
         "27-Jan-24 17:30",
@@ -43,6 +48,12 @@ def test_spellings_of_one_moment(written):
     assert Dates().parse(written) == EVENING
 
 
+@pytest.mark.parametrize("layout", ["%m/%d/%Y %I:%M:%S %p", "%d %B %Y, %H:%M:%S", "%Y/%m/%d %X"])
+def test_every_hour_of_a_day(layout):
+    dates, times = Dates(), [EVENING.replace(hour=hour, second=59) for hour in range(24)]
+    assert [dates.parse(time.strftime(layout)) for time in times] == times
+
+
 def test_days_without_a_time():
     assert Dates().parse("Sat, Sep 26, 2026") == datetime(2026, 9, 26, tzinfo=UTC)
     assert Dates().parse("1 Jan 2026") == datetime(2026, 1, 1, tzinfo=UTC)
@@ -59,7 +70,6 @@ def test_days_without_a_time():
         "2024",
         "31/02/2024",
         "2024-13-01",
-        "27 Jan 2024 17:30 IST",
         "0001-01-01T00:00+05:00",
         "1e999",
         "Jan 1e308 2024",

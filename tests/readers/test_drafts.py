@@ -1,10 +1,14 @@
 import csv
 import io
+import re
+import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
 
-from benchmarks.exports import workbook
+from benchmarks.exports import workbook, zipped
 from kg_hashtag import Post
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers.drafts import read_drafts
@@ -16,8 +20,8 @@ def test_a_csv_comes_back_in_its_own_dialect_with_every_row(saved):
     assert drafts.posts == [Post("Same;\ndraft")] * 2
     assert ([problem.line for problem in drafts.problems], drafts.suffix) == ([7], ".csv")
     assert drafts.with_tags(["#a #b", "#c"]).decode() == (
-        '\ufeffMarch plan\nText;Owner;;Suggested hashtags\n"Same;\ndraft";ann;;#a #b\n\n'
-        ';bob;;\nx;y;z;\n"Same;\ndraft";;;#c\n'
+        '\ufeffMarch plan\nText;Owner;Suggested hashtags\n"Same;\ndraft";ann;#a #b\n\n'
+        ';bob\nx;y;z;skipped: too many cells\n"Same;\ndraft";;#c\n'
     )
 
 
@@ -56,6 +60,75 @@ def test_a_workbook_keeps_its_sheets_formulas_and_text(saved):
         ("=LEN(B4)", "f"),
         ("#a", "s"),
     ]
+
+
+AS_TYPED = {
+    "quotes and line ends": '"text","n"\r\n"One",007\n"Two ""2""","1,5"\rThree,',
+    "spaces": 'author, text\nann, "One, two"\n@bob, Three\n',
+    "guarded cells": "id,author,text\n-x1,@ann,+1 for this\n",
+    "no quoting": 'text\tauthor\n"Yes" she said\t@ann\n"open\tbob\n',
+    "bad rows": 'text,author\nOne,ann\nsaid, unquoted,bob\n"a" b,c\nTwo,bob,,\n',
+    "title and totals": "sep=;\nPlan\ntext;n\nOne;1\ntext;n\nTwo;2\nTotal;3\n",
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("way", AS_TYPED)
+def test_a_csv_keeps_every_character_and_reads_back_as_it_was(saved, posts, way, encoding):
+    content = AS_TYPED[way].encode(encoding)
+    drafts = read_drafts(saved(content, "plan.csv"))
+    written = drafts.with_tags(["#new"] * len(drafts.posts))
+    lines = written.decode(encoding).replace("'", "").splitlines()
+    assert all(map(str.startswith, lines, AS_TYPED[way].splitlines()))
+    assert written.decode(encoding).count("#new") == len(drafts.posts)
+    again = read_drafts(saved(written, "plan.csv"))
+    assert (again.posts, len(again.problems)) == (drafts.posts, len(drafts.problems))
+    assert posts(written, "plan.csv") == posts(content, "plan.csv")
+
+
+def parts_of(data):
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_a_workbook_gains_cells_and_loses_no_byte(cli, recommender, saved, posts):
+    book, data, sheet = openpyxl.Workbook(), io.BytesIO(), "xl/worksheets/sheet1.xml"
+    for row in [["Text", "Length"], ["rain & wind", "=LEN(A2)"], ['="more "&"rain"', 9]]:
+        book.active.append(row)
+    book.active["A2"].comment = Comment("Check this", "ann")
+    book.active.merge_cells("B3:C3")
+    (chart := BarChart()).add_data(Reference(book.active, 2, 2, 2, 3))
+    book.active.add_chart(chart)
+    book.save(data)
+    old = parts_of(data.getvalue()) | {"xl/media/image1.png": b"\x89PNG", "custom.xml": b"<a/>"}
+    old[sheet] = re.sub(rb"(LEN\(A2\)</f>)<v ?/>", rb"\1<v>11</v>", old[sheet])
+    old[sheet] = re.sub(rb'("A3")(><f>.*?</f>)<v ?/>', rb'\1 t="str"\2<v>more rain</v>', old[sheet])
+    file = saved(zipped(old), "plan.xlsx")
+    file.chmod(0o660)
+    recommender.add([Post("rain #wét", "ann")])
+
+    done = cli("suggest", "--batch", file, "--out", file, "--overwrite", "--method", "popular")
+    assert (done.returncode, file.stat().st_mode & 0o777) == (0, 0o660)
+    new = parts_of(file.read_bytes())
+    new[sheet] = re.sub(rb'<c r="D.*?</c>', b"", new[sheet]).replace(b"A1:D3", b"A1:C3")
+    assert new == old
+    assert list(openpyxl.load_workbook(file, read_only=True, data_only=True).active.values) == [
+        ("Text", "Length", None, "Suggested hashtags"),
+        ("rain & wind", 11, None, "#wét"),
+        ("more rain", 9, None, "#wét"),
+    ]
+    expected = [Post("rain & wind"), Post("more rain")]
+    assert read_drafts(file).posts == posts(file.read_bytes()) == expected
+
+
+def test_a_workbook_of_another_program_with_prefixes_and_no_addresses(saved):
+    parts, sheet = parts_of(workbook(A=[["x"]], B=[["Text"], ["One"]])), "xl/worksheets/sheet2.xml"
+    xml = re.sub(rb' r="\w+"', b"", parts[sheet]).replace(b"xmlns=", b"xmlns:x=")
+    parts[sheet] = re.sub(rb"<(/?)(\w)", rb"<\1x:\2", xml)
+    drafts = read_drafts(saved(zipped(parts), "plan.xlsm"))
+    written = openpyxl.load_workbook(io.BytesIO(drafts.with_tags(["#a"])))
+    assert list(written["B"].values) == [("Text", "Suggested hashtags"), ("One", "#a")]
+    assert drafts.suffix == ".xlsm"
 
 
 @pytest.mark.parametrize("content", ["One\nTwo\n", '{"text": "One"}\n{"text": "Two"}\n'])

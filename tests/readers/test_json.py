@@ -7,7 +7,6 @@ import pytest
 from benchmarks.exports import json_lines
 from kg_hashtag import Post
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import json_values
 from kg_hashtag.records.posts import Skipped
 
 ITEMS = [
@@ -44,12 +43,18 @@ def test_json_as_programs_write_it_gives_the_clean_result(records, way):
     assert records(AS_SAVED[way]) == POSTS
 
 
-@pytest.mark.parametrize("way", ["indented array", "envelope", "array with an item to a line"])
-def test_a_document_too_large_for_memory_is_streamed(records, monkeypatch, way):
-    monkeypatch.setattr(json_values, "IN_MEMORY_BYTES", 50)
-    assert records(AS_SAVED[way]) == POSTS
-    with pytest.raises(InputError, match="not valid JSON after 1 record"):
-        records(AS_SAVED[way].partition("#Pond")[0])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_long_document_is_read_to_its_end(posts, indent):
+    many = [{"text": f"Post {number}", "likes": float("nan")} for number in range(20_000)]
+    found = posts(json.dumps({"data": {"page": {"posts": many}}, "next": None}, indent=indent))
+    assert [post.text for post in found] == [one["text"] for one in many]
+
+
+def test_a_second_list_of_posts_is_counted(records):
+    assert records(json.dumps({"ann": ITEMS, "bob": ITEMS})) == [
+        *POSTS,
+        *[Skipped("in another list")] * 2,
+    ]
 
 
 def test_a_list_of_strings_and_an_empty_list(records):
@@ -104,6 +109,7 @@ def test_the_fields_of_a_post_come_back_exactly(posts):
     [
         ("No tag typed", ["frogs", "#Pond"], ("frogs", "Pond")),
         ("Join the #clean-up", ["clean-up"], ("clean-up",)),
+        ("#Clean streets: #Clean-Up", ["clean-up"], ("Clean", "Clean-Up")),
         ("Dug #Pond", ["pond", "frogs"], ("Pond", "frogs")),
         ("Dug #Pond", ["spring campaign", {"id": 1}], None),
         ("Dug #Pond", [], None),

@@ -13,7 +13,7 @@ import pytest
 
 from benchmarks import exports
 from kg_hashtag import Post
-from kg_hashtag.readers.limits import MAX_RECORD_BYTES, MEGABYTE
+from kg_hashtag.disk.opening import MAX_RECORD_BYTES, MEGABYTE
 
 # The caps are on top of what importing takes.
 CAPPED = """
@@ -31,6 +31,7 @@ for file in sys.argv[1:]:
 """
 GOOD = b'{"text": "a"}\n'
 SHEET = "xl/worksheets/sheet1.xml"
+STRAY_CELL = b'<dimension ref="A1:Z1048576"/><sheetViews>'
 DEEP = b"[" * 200_000 + b"]" * 200_000
 
 
@@ -65,17 +66,18 @@ def files_and_refusals():
     return [
         (long, "line 1 is longer than 16 MB"),
         (GOOD + b'{"text": "' + long, "line 2 is longer than 16 MB"),
-        (b'[\n{"text": "a"},\n{"text": "' + long * 2, "record 2 is longer than 16 MB"),
+        (b'[\n{"text": "a"},\n{"text": "' + long + b'"}]', "record 2 is longer than 16 MB"),
         (b"text,author\n" + (b'"' + b"a" * 1000 + b'\n",') * 20_000, "line 2 is longer than 16 MB"),
         (b"text,author\na,b\n" + b"a" * 200_000 + b",b\n", "a cell is longer than 131,072"),
         (GOOD + b'{"text": "a", "more": ' + DEEP + b"}\n", "nested too deeply"),
-        (b'[\n{"text": "a", "more": ' + DEEP + b"}]", "nested over 100 deep"),
-        (DEEP, "--text-column"),
+        (b'[\n{"text": "a", "more": ' + DEEP + b"}]", "nested too deeply"),
+        (DEEP, "nested too deeply"),
         (gzip.compress(GOOD) + gzip.compress(b" " * 8 * MEGABYTE + b"\n") * 500, "over 500 times"),
         (bz2.compress(GOOD) + bz2.compress(blank_lines[: MEGABYTE // 8]) * 999, "over 500 times"),
         (zip_bomb("a.txt", "b.txt"), "over 500 times"),
         (zip_bomb("xl/workbook.xml", SHEET), "over 500 times"),
-        (edited_workbook(SHEET, b'r="A2"', b'r="XFD1048576"'), "spans over 20,000,000 cells"),
+        (edited_workbook(SHEET, b"<sheetViews>", STRAY_CELL), "spans over 20,000,000 cells"),
+        (edited_workbook(SHEET, b'r="A2"', b'r="XFD1048576"'), "Cell limit exceeded"),
         (json.dumps([status | {"content": "<div>" * 500_000}]).encode(), "over 5,000 elements"),
         (one_text_in_many_cells(), "holds over 512 MB"),
         (one_text_in_many_cells(cells=1, declared=10**12), "[]"),

@@ -12,7 +12,7 @@ from kg_hashtag.records.posts import Deletion, Skipped
 
 WHEN = datetime(2024, 6, 12, 12, 0, 7, tzinfo=UTC)
 POST = Post("Beds & <borders>\nare dug 🌱 #Été", "ann", WHEN, "1800000000000000001")
-TAGGED = replace(POST, tags=("Été",))
+TAGGED = replace(POST, tags=("Été",), has_platform_id=True)
 LINK = f"https://twitter.com/ann/status/{POST.id}"
 X_TEXT = exports.tweet(POST)["full_text"]
 
@@ -39,6 +39,18 @@ def test_every_format_of_a_platform_gives_the_same_post(recommender, saved, file
     assert (report.posts, report.added, report.edited, report.distinct_tags) == (1, 1, 0, 1)
 
 
+@pytest.mark.parametrize("format", WRITERS)
+def test_only_a_platforms_own_export_vouches_for_its_ids(posts, format):
+    [post] = posts(WRITERS[format]([POST]))
+    assert post.has_platform_id != format.startswith(("JSON", "CSV", "xlsx", "Plain"))
+
+
+def test_a_spreadsheet_of_tweets_vouches_only_for_the_id_in_a_link(posts):
+    rows = [["Tweet id", "Tweet permalink", "Tweet text"], ["7", LINK, "a"], ["8", "", "b"]]
+    found = [(post.id, post.has_platform_id) for post in posts(delimited(rows))]
+    assert found == [(POST.id, True), ("8", False)]
+
+
 def test_an_x_archive_with_parts_edits_a_long_post_and_private_files(records):
     long_text = "Soil & shade. " * 30 + "#Allotment"
     cut = exports.archived_tweet(replace(POST, id="5", text=f"@bob {long_text[:270]}…"))
@@ -60,18 +72,18 @@ def test_an_x_archive_with_parts_edits_a_long_post_and_private_files(records):
     }
     found = records(zipped({f"twitter-2024/data/{name}": it for name, it in members.items()}))
     assert [record for record in found if isinstance(record, Post)] == [
-        Post("Soil &", "ann", WHEN, "6"),
-        Post(f"@bob {long_text}", "ann", WHEN, "5", ("Allotment",), WHEN),
+        Post("Soil &", "ann", WHEN, "6", has_platform_id=True),
+        Post(f"@bob {long_text}", "ann", WHEN, "5", ("Allotment",), WHEN, True),
         replace(TAGGED, id="3"),
     ]
-    assert Deletion("2") in found
+    assert Deletion("2", is_implied=True) in found
     assert {"repost", "earlier version", "file of direct messages"} <= set(reasons(found))
 
 
 def test_the_oldest_x_archive(posts):
     tweet = {"id_str": "1", "text": "a", "created_at": "2024-06-12 12:00:07 +0000"}
     content = "Grailbird.data.tweets_2024_06 = \n " + json.dumps([tweet], indent=1)
-    assert posts(content) == [Post("a", None, WHEN, "1")]
+    assert posts(content) == [Post("a", None, WHEN, "1", has_platform_id=True)]
 
 
 @pytest.mark.parametrize("name", ["direct_messages", "deleted_tweets", "like"])
@@ -103,7 +115,11 @@ def test_a_page_of_the_x_api_v2(records):
     page = exports.tweet_v2(POST)
     edit = page["data"] | {"edit_history_tweet_ids": ["1", POST.id]}
     page["data"] = [edit, page["data"] | {"referenced_tweets": [{"type": "retweeted"}]}]
-    assert records(json.dumps(page, indent=1)) == [Deletion("1"), TAGGED, Skipped("repost")]
+    assert records(json.dumps(page, indent=1)) == [
+        Deletion("1", is_implied=True),
+        TAGGED,
+        Skipped("repost"),
+    ]
 
 
 def test_a_mastodon_outbox_keeps_only_what_is_public(records):

@@ -99,6 +99,29 @@ def test_sentences_are_not_taken_for_a_table(posts):
     assert [post.text for post in posts("\n".join(lines))] == lines
 
 
+@pytest.mark.parametrize(
+    ("name", "at"),
+    [("notes.txt", 0), ("notes.txt", 1), ("notes.txt", 3), ("piped", 1), ("piped", 3)],
+)
+@pytest.mark.parametrize("heading", ["text,user", "Post", "date;text"])
+def test_a_line_like_a_header_costs_a_text_file_no_post(posts, name, at, heading):
+    lines = ["Moths at the lamp #MothNight", "Bread, at last #Baking", '{"not json #Notes']
+    found = posts("\n".join([*lines[:at], heading, *lines[at:]]), name)
+    assert [post.text for post in found if post.text != heading] == lines
+
+
+def test_a_table_may_be_named_as_text(posts):
+    assert posts(delimited([["March"], HEADER, *ROWS], "\t"), "unicode text.txt") == POSTS
+
+
+def test_posts_that_no_header_covers_are_reported(records):
+    above, _ = records("Dug #Pond,ann\ntext,user\nFrogs,bob\n", "plan.csv")
+    assert (above.line, above.detail) == (1, "it stands above the headings, which are on line 2")
+    _, other = records(workbook(Posts=[["text"], ["a"]], More=[["Wording"], ["Dug #Pond"]]))
+    assert other.reason == "sheet without posts"
+    assert "sheet 'More', has no column" in other.detail
+
+
 def test_a_single_column_keeps_its_commas(posts):
     assert posts("Text\nOne, two #a\n") == [Post("One, two #a")]
 
@@ -162,7 +185,7 @@ def test_a_sheet_reports_its_own_row_numbers_and_a_hidden_one_is_not_read(record
     hidden.append(["text"])
     hidden.append(["withdrawn"])
     book.save(data)
-    good, bad = records(data.getvalue())
-    assert good == Post("good")
+    good, bad, rest = records(data.getvalue())
+    assert (good, rest) == (Post("good"), Skipped("hidden sheet"))
     assert bad.line == 7
     assert bad.detail.startswith("sheet 'Sheet': 'soon'")

@@ -3,10 +3,10 @@
 from collections import Counter
 from pathlib import Path
 
+from kg_hashtag.disk.opening import Content, file_at, opened
 from kg_hashtag.errors import InputError
 from kg_hashtag.knowledge.importers import prose
 from kg_hashtag.knowledge.importers.alignment import align
-from kg_hashtag.knowledge.importers.files import Source, opened
 from kg_hashtag.knowledge.importers.iris import local_name
 from kg_hashtag.knowledge.importers.ontology import Collector
 from kg_hashtag.knowledge.importers.statements import statements_in
@@ -23,18 +23,18 @@ def import_file(path: Path, name: str, known: Knowledge) -> tuple[Ontology, byte
     if path.is_dir():
         content = parse_wordnet(path).packed()
         return report_on(content, WORDNET, "wordnet", str(path)), content
-    with opened(path) as source:
-        return (_vectors if prose.is_prose(source) else _ontology)(source, name, known)
+    with opened(file_at(path, path.name)) as source:
+        return (_vectors if prose.is_prose(source) else _ontology)(source, path, name, known)
 
 
-def _vectors(source: Source, name: str, known: Knowledge) -> tuple[Ontology, bytes]:
+def _vectors(source: Content, path: Path, name: str, known: Knowledge) -> tuple[Ontology, bytes]:
     vectors = prose.vectors_from(source, known.lexicon)
     if not vectors.words:
         raise InputError(f"No two words meet twice in {source.name}. Give a longer text.")
-    return Ontology(name, "vectors", str(source.path), words=len(vectors.words)), vectors.packed()
+    return Ontology(name, "vectors", str(path), words=len(vectors.words)), vectors.packed()
 
 
-def _ontology(source: Source, name: str, known: Knowledge) -> tuple[Ontology, bytes]:
+def _ontology(source: Content, path: Path, name: str, known: Knowledge) -> tuple[Ontology, bytes]:
     collector = Collector(known.table)
     collector.take(statements_in(source), source.name)
     parsed = collector.parsed()
@@ -46,7 +46,7 @@ def _ontology(source: Source, name: str, known: Knowledge) -> tuple[Ontology, by
         )
     unaligned = align(parsed, known)
     content = parsed.packed()
-    report = report_on(content, name, "ontology", str(source.path))
+    report = report_on(content, name, "ontology", str(path))
     report.aligned = report.concepts - len(unaligned)
     step = max(1, len(unaligned) // EXAMPLES)
     report.unaligned_examples = [concept.label for concept in unaligned[::step][:EXAMPLES]]

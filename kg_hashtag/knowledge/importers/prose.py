@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import iterparse
 
+from kg_hashtag.disk.opening import Content
 from kg_hashtag.errors import InputError
 from kg_hashtag.knowledge.cooccurrence import Cooccurrences
-from kg_hashtag.knowledge.importers.files import Source
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.reading import read_tokens
 from kg_hashtag.knowledge.vectors import WordVectors
@@ -23,16 +23,16 @@ _MARKUP = re.compile(
 )
 
 
-def is_dump(source: Source) -> bool:
-    return "<mediawiki" in source.opening[:200]
+def is_dump(source: Content) -> bool:
+    return "<mediawiki" in source.head_text[:200]
 
 
-def is_prose(source: Source) -> bool:
-    return source.suffix == ".txt" or is_dump(source) or source.opening.startswith("<doc ")
+def is_prose(source: Content) -> bool:
+    return source.suffix == ".txt" or is_dump(source) or source.head_text.startswith("<doc ")
 
 
-def vectors_from(source: Source, lexicon: Lexicon) -> WordVectors:
-    if "\0" in source.opening:
+def vectors_from(source: Content, lexicon: Lexicon) -> WordVectors:
+    if "\0" in source.head_text:
         raise InputError(f"{source.name} is not UTF-8 text. Save it as UTF-8.")
     counts = Cooccurrences()
     for paragraphs in _batches(_dump_lines(source) if is_dump(source) else source.lines()):
@@ -53,7 +53,7 @@ def _batches(lines: Iterator[str]) -> Iterator[list[str]]:
     yield batch
 
 
-def _dump_lines(source: Source) -> Iterator[str]:
+def _dump_lines(source: Content) -> Iterator[str]:
     """Of articles only: no redirects, and no talk, template or other pages."""
     events = iterparse(source.stream, events=("start", "end"))
     _, root = next(events)

@@ -7,8 +7,8 @@ import sys
 from importlib import resources
 from pathlib import Path
 
+from kg_hashtag.disk.opening import file_at, opened
 from kg_hashtag.errors import InputError
-from kg_hashtag.knowledge.importers.files import opened
 from kg_hashtag.knowledge.importers.ontology import Collector
 from kg_hashtag.knowledge.importers.statements import statements_in
 from kg_hashtag.knowledge.parsed import Parsed, report_on
@@ -22,7 +22,7 @@ def parse_starter(folder: Path = FOLDER / STARTER) -> Parsed:
     """As any import is read, but with no alignment: only stated matches count."""
     collector = Collector(wordnet_alone().table, STARTER_RANK)
     for path in sorted(folder.glob("*.ttl")):
-        with opened(path) as source:
+        with opened(file_at(path, path.name)) as source:
             collector.take(statements_in(source), source.name)
     return collector.parsed()
 

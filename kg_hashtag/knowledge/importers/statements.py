@@ -6,22 +6,23 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
-from xml.parsers import expat
+from xml.sax.expatreader import ExpatParser
 
 from owlready2 import owlxml_2_ntriples
 from rdflib import RDFS, BNode, Graph, Literal
 from rdflib.compat import decodeUnicodeEscape
 from rdflib.parser import InputSource
 from rdflib.plugins.parsers.notation3 import BadSyntax
+from rdflib.plugins.parsers.rdfxml import RDFXMLHandler
 
+from kg_hashtag.disk.opening import HEAD_BYTES, MEGABYTE, Content
 from kg_hashtag.errors import InputError
-from kg_hashtag.knowledge.importers.files import HEAD_BYTES, Source
-from kg_hashtag.readers.limits import MEGABYTE
 
 MAX_WHOLE_BYTES = 256 * MEGABYTE
 """Of RDF/XML, OWL/XML or Turtle, which are parsed in memory. N-Triples and tables are streamed."""
 DBPEDIA_RESOURCE, DBPEDIA_ONTOLOGY = "http://dbpedia.org/resource/", "http://dbpedia.org/ontology/"
-MAX_TEXT_PIECES = 10_000
+_BASE = "https://kg-hashtag.invalid/imported"
+"""Not the file's own address, which would put its path into the graph and into exports."""
 SNIFFED_LINES = 200
 
 _NODE = r"(?:<([^<>]*)>|(_:\S+))"
@@ -43,33 +44,49 @@ class Statement(NamedTuple):
     """None if the value is an IRI; empty for a text in no stated language."""
 
 
-def statements_in(source: Source) -> Iterator[Statement]:
-    opening = source.opening
+def statements_in(source: Content) -> Iterator[Statement]:
+    opening = source.head_text
     if source.suffix == ".tsv":
         return _table(source)
     if _XML.match(opening):
         content = _content(source)
-        _check_texts(content, source.name)
         if _OWL_XML.search(opening):
             return _owl_xml(content, source.name)
-        return _whole(content, source.name, "xml")
+        return _statements(_rdf_xml(content))
     lines = islice(filter(_is_statement, opening.split("\n")[:-1]), SNIFFED_LINES)
     if len(source.head) == HEAD_BYTES and all(map(_TRIPLE.fullmatch, lines)):
         return _n_triples(source)
-    return _whole(_content(source), source.name, "turtle")
+    return _statements(_turtle(_content(source), source.name))
 
 
-def _whole(content: bytes, name: str, syntax: str) -> Iterator[Statement]:
-    # Not the file's own address, which would put its path into the graph and into exports.
-    given = InputSource()
+class _BufferingParser(ExpatParser):
+    """Hands on a text whole. rdflib joins its pieces in time that grows as their square."""
+
+    def reset(self) -> None:
+        super().reset()
+        self._parser.buffer_text, self._parser.buffer_size = True, 16 * MEGABYTE  # type: ignore[attr-defined]
+
+
+def _rdf_xml(content: bytes) -> Graph:
+    graph, given, parser = Graph(), InputSource(), _BufferingParser(namespaceHandling=True)
     given.setByteStream(io.BytesIO(content))
+    given.setPublicId(_BASE)
+    parser.setContentHandler(RDFXMLHandler(graph))  # type: ignore[arg-type]
+    parser.parse(given)
+    return graph
+
+
+def _turtle(content: bytes, name: str) -> Graph:
     try:
-        graph = Graph().parse(given, format=syntax, publicID="https://kg-hashtag.invalid/imported")
+        return Graph().parse(io.BytesIO(content), format="turtle", publicID=_BASE)
     except BadSyntax as error:
         raise InputError(
             f"Line {error.lines + 1} of {name} is not valid Turtle. Correct it, or save the file"
             " as RDF/XML, OWL/XML, Turtle or N-Triples. Plain text needs a name that ends in .txt."
         ) from error
+
+
+def _statements(graph: Graph) -> Iterator[Statement]:
     # Declarations of properties come first, since they say what the other statements mean.
     for triple in chain(graph.triples((None, RDFS.subPropertyOf, None)), graph):
         subject, predicate, value = (n.n3() if isinstance(n, BNode) else str(n) for n in triple)
@@ -91,38 +108,12 @@ def _owl_xml(content: bytes, name: str) -> Iterator[Statement]:
     yield from sorted(found, key=lambda statement: statement.predicate != str(RDFS.subPropertyOf))
 
 
-def _check_texts(content: bytes, name: str) -> None:
-    """Both XML readers join a text's lines and entities in time that grows as their square."""
-    parser, pieces = expat.ParserCreate(), 0
-
-    def start(*_: object) -> None:
-        nonlocal pieces
-        pieces = 0
-
-    def text(_: str) -> None:
-        nonlocal pieces
-        pieces += 1
-        if pieces > MAX_TEXT_PIECES:
-            raise InputError(
-                f"A text near line {parser.CurrentLineNumber} of {name} has over"
-                f" {MAX_TEXT_PIECES:,} lines and entities, the limit. Shorten it."
-            )
-
-    parser.StartElementHandler, parser.CharacterDataHandler = start, text
-    parser.Parse(content, True)
-
-
-def _content(source: Source) -> bytes:
-    content = source.stream.read(MAX_WHOLE_BYTES + 1)
-    if len(content) > MAX_WHOLE_BYTES:
-        raise InputError(
-            f"{source.name} holds over {MAX_WHOLE_BYTES // MEGABYTE} MB, the limit for RDF that is"
-            " read whole. Convert it to N-Triples, which may be of any size."
-        )
+def _content(source: Content) -> bytes:
+    content = source.whole(MAX_WHOLE_BYTES, "Convert it to N-Triples, which may be of any size.")
     return content.removeprefix(b"\xef\xbb\xbf")
 
 
-def _n_triples(source: Source) -> Iterator[Statement]:
+def _n_triples(source: Content) -> Iterator[Statement]:
     """rdflib's own parser would check and wrap each term, where most are thrown away unseen."""
     for number, line in enumerate(source.lines(), start=1):
         if match := _TRIPLE.fullmatch(line):
@@ -146,7 +137,7 @@ def _is_statement(line: str) -> bool:
     return line.lstrip()[:1] not in ("", "#")
 
 
-def _table(source: Source) -> Iterator[Statement]:
+def _table(source: Content) -> Iterator[Statement]:
     """DBpedia's names in three columns: head, tail, relation."""
     rows = csv.reader(source.lines(), delimiter="\t")
     for row in rows:

@@ -1,18 +1,26 @@
-"""Bluesky: Jetstream's events and the API's views of posts."""
+"""Bluesky: Jetstream's events, the API's views of posts, and a repository."""
 
+from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 
-from msgspec import Raw, Struct, field
+from msgspec import Raw, Struct, convert, field
 from msgspec.json import Decoder
 
-from kg_hashtag.readers import problems
+from kg_hashtag.disk.opening import MEGABYTE, Content
+from kg_hashtag.errors import InputError
+from kg_hashtag.readers import privacy, problems
 from kg_hashtag.readers.json_values import Json
+from kg_hashtag.readers.problems import Found, Item
 from kg_hashtag.records.moments import to_datetime
-from kg_hashtag.records.posts import Deletion, Post, Record, Skipped
+from kg_hashtag.records.posts import Deletion, Post, Skipped
+from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.text.folding import fold
 
 POSTS = "app.bsky.feed.post"
 REPOSTS = "app.bsky.feed.repost"
+MAX_REPOSITORY_BYTES = 512 * MEGABYTE
+_MAX_KEY_BYTES = 1024
 
 
 class _Feature(Struct, gc=False):
@@ -23,13 +31,13 @@ class _Facet(Struct, gc=False):
     features: list[_Feature] = []
 
 
-class PostRecord(Struct, rename="camel", gc=False):
+class _Record(Struct, rename="camel", gc=False):
     text: str = ""
     created_at: str | None = None
     facets: list[_Facet] | None = None
     tags: list[str] | None = None
 
-    def as_record(self, uri: str, author: str, edited_at: datetime | None = None) -> Record:
+    def found(self, uri: str, author: str, edited_at: datetime | None = None) -> Found:
         # A facet's offsets are often wrong, so its value is all that is used.
         tags = [one.tag for facet in self.facets or () for one in facet.features if one.tag]
         if self.tags:
@@ -37,7 +45,8 @@ class PostRecord(Struct, rename="camel", gc=False):
             tags += [tag for tag in self.tags if fold(tag) not in typed]
         created_at = datetime.fromisoformat(self.created_at) if self.created_at else None
         own_tags = tuple([tag.lstrip("#") for tag in tags]) or None
-        return Post(self.text, author, created_at, uri, own_tags, edited_at)
+        post = Post(self.text, author, created_at, uri, own_tags, edited_at, has_platform_id=True)
+        return Found(post, privacy.PUBLIC)
 
 
 class _Commit(Struct, gc=False):
@@ -55,6 +64,7 @@ class _Event(Struct, gc=False):
 
 class _Author(Struct, gc=False):
     handle: str | None = None
+    labels: Any = None
 
 
 class _Reason(Struct, gc=False):
@@ -68,16 +78,16 @@ class _View(Struct, gc=False):
     reason: _Reason | None = None
     uri: str = ""
     author: _Author | None = None
-    record: PostRecord | None = None
-    value: PostRecord | None = None
+    record: _Record | None = None
+    value: _Record | None = None
 
 
 _decode_event = Decoder(_Event, strict=False).decode
-_decode_record = Decoder(PostRecord).decode
+_decode_record = Decoder(_Record).decode
 _decode_view = Decoder(_View).decode
 
 
-def from_event(item: Json) -> list[Record]:
+def from_event(item: Json) -> list[Item]:
     event = _decode_event(item)
     commit = event.commit
     if commit is None or commit.collection != POSTS:
@@ -87,10 +97,10 @@ def from_event(item: Json) -> list[Record]:
     if commit.operation == "delete":
         return [Deletion(uri)]
     edited_at = to_datetime(event.time_us) if commit.operation == "update" else None
-    return [_decode_record(commit.record).as_record(uri, event.did, edited_at)]
+    return [_decode_record(commit.record).found(uri, event.did, edited_at)]
 
 
-def from_view(item: Json) -> list[Record]:
+def from_view(item: Json) -> list[Item]:
     entry = _decode_view(item)
     view = entry.post or entry
     record = view.record or view.value
@@ -99,4 +109,43 @@ def from_view(item: Json) -> list[Record]:
     if record is None or f"/{POSTS}/" not in view.uri:
         return [Skipped(problems.NOT_A_POST)]
     did = view.uri.removeprefix("at://").partition("/")[0]
-    return [record.as_record(view.uri, (view.author and view.author.handle) or did)]
+    found = record.found(view.uri, (view.author and view.author.handle) or did)
+    if view.author and view.author.labels:
+        found.audience = privacy.of_fields({"labels": view.author.labels})
+    return [found]
+
+
+def read(content: Content, options: ReadOptions) -> Iterator[Item]:
+    """A repository, as "Export my data" saves it."""
+    import libipld
+
+    data = content.whole(MAX_REPOSITORY_BYTES, "Load the same posts as JSON Lines.")
+    header, blocks = libipld.decode_car(data)
+    try:
+        commit = blocks[header["roots"][0]]
+        did, entries = commit["did"], sorted(_entries(blocks, commit["data"]))
+    except (LookupError, TypeError) as error:
+        raise InputError(
+            f"{content.name} is not a whole Bluesky repository. Download it again."
+        ) from error
+    for key, link in entries:
+        collection = key.partition("/")[0]
+        if collection != POSTS:
+            yield Skipped(problems.REPOST if collection == REPOSTS else problems.NOT_A_POST)
+            continue
+        try:
+            yield convert(blocks.get(link), _Record).found(f"at://{did}/{key}", did)
+        except ValueError as error:
+            yield problems.bad(content.name, (None, key), str(error))
+
+
+def _entries(blocks: dict[bytes, Any], root: bytes) -> Iterator[tuple[str, bytes]]:
+    """Each record's key and block. Only the tree has the keys, each as a change to the last."""
+    unvisited = [root]
+    while unvisited:
+        node = blocks.pop(unvisited.pop())  # Taken out, so that a loop in the tree is an error.
+        key = b""
+        for entry in node["e"]:
+            key = (key[: entry["p"]] + entry["k"])[:_MAX_KEY_BYTES]
+            yield key.decode(errors="replace"), entry["v"]
+        unvisited += filter(None, [node["l"], *(entry["t"] for entry in node["e"])])

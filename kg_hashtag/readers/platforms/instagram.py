@@ -7,8 +7,10 @@ from msgspec.json import Decoder
 
 from kg_hashtag.readers import problems
 from kg_hashtag.readers.json_values import Json
+from kg_hashtag.readers.privacy import PUBLIC
+from kg_hashtag.readers.problems import Found, Item
 from kg_hashtag.records.moments import SECOND, to_datetime
-from kg_hashtag.records.posts import Post, Record, Skipped
+from kg_hashtag.records.posts import Post, Skipped
 
 
 class _Media(Struct, gc=False):
@@ -24,7 +26,7 @@ class _Post(_Media, gc=False):
 _decode = Decoder(_Post, strict=False).decode
 
 
-def from_post(item: Json) -> list[Record]:
+def from_post(item: Json) -> list[Item]:
     post = _decode(item)
     # A post with one picture keeps its caption and its time on that picture.
     first = post.media[0] if post.media else post
@@ -37,8 +39,5 @@ def from_post(item: Json) -> list[Record]:
     created_at = to_datetime(seconds * SECOND) if seconds else None
     # There is no id. A picture's name is the same in every export, although its folder is not.
     picture = first.uri.partition("?")[0].rpartition("/")[2]
-    return [Post(caption, None, created_at, f"instagram:{seconds}/{picture}" if picture else None)]
-
-
-def from_message(_: Json) -> list[Record]:
-    return [Skipped(problems.DIRECT_MESSAGE)]
+    id = f"instagram:{seconds}/{picture}" if picture else None
+    return [Found(Post(caption, None, created_at, id, has_platform_id=bool(id)), PUBLIC)]

@@ -8,15 +8,15 @@ from msgspec import Struct
 from msgspec.json import Decoder
 from selectolax.lexbor import LexborHTMLParser
 
-from kg_hashtag.readers import problems
+from kg_hashtag.readers import privacy, problems
 from kg_hashtag.readers.json_values import Json
-from kg_hashtag.records.posts import Deletion, Post, Record, Skipped
+from kg_hashtag.readers.problems import Audience, Found, Item
+from kg_hashtag.records.posts import Deletion, Post, Skipped
 from kg_hashtag.text.folding import bare_letters, fold
 
 MAX_ELEMENTS = 5_000
 """In one post's HTML, whose parsing takes time quadratic in the depth."""
 
-_PUBLIC = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Public"}
 _NAME_IN_ADDRESS = re.compile(r"/@([^/]+)/")
 _BREAK = re.compile(r"<br\s*/?>|</li>")
 _PARAGRAPH_END = re.compile(r"</(?:p|blockquote|pre|h\d)>")
@@ -68,7 +68,7 @@ _decode_activity = Decoder(_Activity).decode
 _decode_status = Decoder(_Status).decode
 
 
-def from_activity(item: Json) -> list[Record]:
+def from_activity(item: Json) -> list[Item]:
     activity = _decode_activity(item)
     note = activity.object
     if activity.type == "Announce":
@@ -77,29 +77,20 @@ def from_activity(item: Json) -> list[Record]:
         return [Deletion(note if isinstance(note, str) else note.id)]
     if activity.type not in ("Create", "Update") or isinstance(note, str):
         return [Skipped(problems.NOT_A_POST)]
-    audience = [
-        one for some in (note.to, note.cc) for one in ([some] if isinstance(some, str) else some)
-    ]
-    if _PUBLIC.isdisjoint(audience):
-        to_followers = any(one.endswith("/followers") for one in audience)
-        return [Skipped(problems.FOLLOWERS_ONLY if to_followers else problems.DIRECT_MESSAGE)]
     # A newer account's address ends in a number, but those of its posts show its name.
     named = _NAME_IN_ADDRESS.search(note.url or "")
     author = _handle(named[1] if named else activity.actor.rpartition("/")[2], activity.actor)
     post = Post(note.content or "", author, note.published, note.id, edited_at=note.updated)
-    return [_from_html(post, note.tag)]
+    return [_from_html(post, note.tag, privacy.of_addressees((note.to, note.cc)))]
 
 
-def from_status(item: Json) -> list[Record]:
+def from_status(item: Json) -> list[Item]:
     status = _decode_status(item)
     if status.reblog is not None:
         return [Skipped(problems.REPOST)]
-    if status.visibility not in ("public", "unlisted"):
-        is_direct = status.visibility == "direct"
-        return [Skipped(problems.DIRECT_MESSAGE if is_direct else problems.FOLLOWERS_ONLY)]
     author = _handle(status.account.acct, status.account.url or status.uri)
     post = Post(status.content, author, status.created_at, status.uri, edited_at=status.edited_at)
-    return [_from_html(post, status.tags)]
+    return [_from_html(post, status.tags, privacy.of_visibility(status.visibility))]
 
 
 def _handle(name: str, address: str) -> str:
@@ -108,7 +99,7 @@ def _handle(name: str, address: str) -> str:
     return name if "@" in name else f"{name}@{server}"
 
 
-def _from_html(post: Post, listed: list[_Tag]) -> Record:
+def _from_html(post: Post, listed: list[_Tag], audience: Audience) -> Item:
     if post.text.count("<") > 2 * MAX_ELEMENTS:
         raise ValueError(f"its HTML has over {MAX_ELEMENTS:,} elements")
     page = LexborHTMLParser(_PARAGRAPH_END.sub("\n\n", _BREAK.sub("\n", post.text)))
@@ -122,8 +113,8 @@ def _from_html(post: Post, listed: list[_Tag]) -> Record:
     for tag in listed:
         if tag.type == "Hashtag" and _as_listed(tag.name) not in linked:
             tags.append(tag.name.lstrip("#"))
-    post.tags = tuple(tags) or None
-    return post
+    post.tags, post.has_platform_id = tuple(tags) or None, True
+    return Found(post, audience)
 
 
 @lru_cache(maxsize=2**14)

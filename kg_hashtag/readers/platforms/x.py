@@ -1,12 +1,19 @@
 """X: tweets as the archive and both versions of the API write them."""
 
+import re
+from operator import attrgetter
+from typing import Any
+
 from msgspec import Struct, field
 from msgspec.json import Decoder
 
-from kg_hashtag.readers import problems
+from kg_hashtag.readers import privacy, problems
 from kg_hashtag.readers.dates import from_x
 from kg_hashtag.readers.json_values import Json
-from kg_hashtag.records.posts import Deletion, Post, Record, Skipped
+from kg_hashtag.readers.problems import Found, Item
+from kg_hashtag.records.posts import Deletion, Post, Skipped
+
+STATUS_LINK = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(\w+)/status/(\d+)")
 
 
 class _Hashtag(Struct, gc=False):
@@ -27,11 +34,11 @@ class _Text(Struct, gc=False):
     entities: Entities | None = None
 
 
-class _User(Struct, gc=False):
+class User(Struct, gc=False):
     id: str | float | None = None
     screen_name: str | None = None
     username: str | None = None
-    protected: bool | None = None
+    protected: Any = None
 
 
 class _Present(Struct, gc=False):
@@ -67,7 +74,28 @@ class _Delete(Struct, gc=False):
     status: _Notice | None = None
 
 
-class Tweet(_Text, gc=False):
+class _Marks(_Text, gc=False):
+    """What circles, subscriptions, direct messages and people's own scripts add to a tweet."""
+
+    limited_actions: Any = None
+    trusted_friends_info_result: Any = None
+    ext_trusted_friends_metadata: Any = None
+    exclusivity_info: Any = None
+    event_type: Any = None
+    dm_conversation_id: Any = None
+    sender_id: Any = None
+    sender: Any = None
+    recipient_id: Any = None
+    recipient: Any = None
+    protected: Any = None
+    visibility: Any = None
+
+
+_MARKS = _Marks.__struct_fields__[len(_Text.__struct_fields__) :]
+_marks_of = attrgetter(*_MARKS)
+
+
+class Tweet(_Marks, gc=False):
     """The fields of every generation. An archive wraps each tweet in one more object."""
 
     id_str: str | None = None
@@ -75,7 +103,7 @@ class Tweet(_Text, gc=False):
     created_at: str | None = None
     # Archives and API v1.1
     tweet: "Tweet | None" = None
-    user: _User | None = None
+    user: User | None = None
     extended_tweet: _Text | None = None
     retweeted_status: _Present | None = None
     edit_info: _EditInfo | None = None
@@ -83,7 +111,7 @@ class Tweet(_Text, gc=False):
     delete: _Delete | None = None
     # API v2
     author_id: str | None = None
-    author: _User | None = None
+    author: User | None = None
     note_tweet: _Text | None = None
     referenced_tweets: list[_Reference] | None = None
     edit_history_tweet_ids: list[str] | None = None
@@ -99,7 +127,7 @@ class Tweet(_Text, gc=False):
 
 
 class _Includes(Struct, gc=False):
-    users: list[_User] = []
+    users: list[User] = []
 
 
 class _Response(Tweet, gc=False):
@@ -109,30 +137,27 @@ class _Response(Tweet, gc=False):
     includes: _Includes | None = None
 
 
-decode_tweet = Decoder(Tweet).decode
 _decode_response = Decoder(_Response).decode
 
 
-def from_api(item: Json) -> list[Record]:
+def from_api(item: Json) -> list[Item]:
     response = _decode_response(item)
     tweets = response.data or response.tweet or response
     users = {user.id: user for user in response.includes.users} if response.includes else {}
-    records: list[Record] = []
+    records: list[Item] = []
     for tweet in tweets if isinstance(tweets, list) else [tweets]:
-        user = tweet.user or tweet.author or users.get(tweet.author_id)
         if tweet.delete and tweet.delete.status:
             records.append(Deletion(tweet.delete.status.id_str))
-        elif user and user.protected:
-            records.append(Skipped(problems.FOLLOWERS_ONLY))
         else:
-            records += records_of(
-                tweet, (user and (user.screen_name or user.username)) or tweet.author_id
-            )
+            records += items_of(tweet, users.get(tweet.author_id))
     return records
 
 
-def records_of(tweet: Tweet, author: str | None) -> list[Record]:
-    """A deletion for each earlier version, and last the post or the reason to skip it."""
+def items_of(tweet: Tweet, listed: User | None) -> list[Item]:
+    """A deletion for each earlier version, and last the post or the reason to skip it.
+
+    `listed` is the author, where the file names one apart from the tweet.
+    """
     id = tweet.id_str or (str(tweet.id) if isinstance(tweet.id, str | int) else None)
     whole = tweet.note_tweet or tweet.extended_tweet or tweet
     text = whole.full_text or whole.text
@@ -145,16 +170,22 @@ def records_of(tweet: Tweet, author: str | None) -> list[Record]:
     ):
         return [Skipped(problems.REPOST)]
     earlier = tweet.versions()[:-1]
-    records: list[Record] = [Deletion(version) for version in earlier]
+    records: list[Item] = [Deletion(version, is_implied=True) for version in earlier]
     if id in earlier:
         return [*records, Skipped(problems.EARLIER_VERSION)]
     created_at = from_x(tweet.created_at) if tweet.created_at else None
     tags = whole.entities.tags() if whole.entities else None
-    post = Post(unescaped(text), author, created_at, id, tags)
+    user = tweet.user or tweet.author or listed or User()
+    author = user.screen_name or user.username or (listed and listed.username) or tweet.author_id
+    post = Post(unescaped(text), author, created_at, id, tags, has_platform_id=bool(id))
     if whole is not tweet:
         # Other files cut a long post short. As the later version, this one is never replaced.
         post.edited_at = created_at
-    return [*records, post]
+    marks, protected = _marks_of(tweet), user.protected or (listed and listed.protected)
+    if protected or any(marks):
+        fields = dict(zip(_MARKS, marks, strict=True), user={"protected": protected})
+        return [*records, Found(post, privacy.of_fields(fields))]
+    return [*records, Found(post, privacy.PUBLIC)]
 
 
 def unescaped(text: str) -> str:

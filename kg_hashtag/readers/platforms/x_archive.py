@@ -7,14 +7,13 @@ from datetime import datetime
 from itertools import count
 
 from msgspec import Struct, field
-from msgspec.json import decode
+from msgspec.json import Decoder, decode
 
-from kg_hashtag.readers.files import Content, File, opened
-from kg_hashtag.readers.json_shapes import each_read
-from kg_hashtag.readers.json_values import ITEM, Json, JsonText, repaired
-from kg_hashtag.readers.platforms.x import Entities, decode_tweet, records_of
-from kg_hashtag.readers.problems import NoPostsError, Place
-from kg_hashtag.records.posts import Post, Record
+from kg_hashtag.disk.opening import Content, File, opened
+from kg_hashtag.readers.json_values import ITEM, Json, JsonText
+from kg_hashtag.readers.platforms.x import Entities, Tweet, User, items_of
+from kg_hashtag.readers.problems import Found, Item, NoPostsError
+from kg_hashtag.records.posts import Post
 from kg_hashtag.records.reading import ReadOptions
 
 _ASSIGNMENT = re.compile(r"\s*(?:window\.YTD|Grailbird\.data)\.([\w.]+)\s*=")
@@ -41,15 +40,11 @@ class _NoteItem(Struct):
     note: _Note = field(name="noteTweet")
 
 
-class _Account(Struct):
-    username: str
-
-
 class _AccountItem(Struct):
-    account: _Account
+    account: User
 
 
-def read(content: Content) -> Iterator[Record]:
+def read(content: Content, options: ReadOptions) -> Iterator[Item]:
     assignment = _ASSIGNMENT.match(content.head_text)
     if not (assignment and _TWEETS.fullmatch(assignment[1])):
         raise NoPostsError(
@@ -57,27 +52,26 @@ def read(content: Content) -> Iterator[Record]:
             " Load tweets.js, or the whole archive."
         )
     accounts = [decode(item, type=_AccountItem) for item in _beside(content.file, "account")]
-    owner = accounts[0].account.username if accounts else None
+    owner = accounts[0].account if accounts else None
     notes: _Notes = defaultdict(list)
     for item in _beside(content.file, "note-tweet"):
         note = decode(item, type=_NoteItem).note
         notes[int(note.created_at.timestamp())].append(note)
 
-    def from_item(item: Json) -> list[Record]:
+    decode_tweet = Decoder(Tweet).decode
+
+    def from_item(item: Json) -> list[Item]:
         tweet = decode_tweet(item)
-        tweet = tweet.tweet or tweet
-        records = records_of(tweet, (tweet.user and tweet.user.screen_name) or owner)
-        if notes and isinstance(records[-1], Post):
-            _complete(records[-1], notes)
-        return records
+        items = items_of(tweet.tweet or tweet, owner)
+        if notes and isinstance(items[-1], Found):
+            _complete(items[-1].post, notes)
+        return items
 
-    return each_read(_items(content), from_item, content.name)
+    return _assigned(content).read((ITEM,), from_item)
 
 
-def _items(content: Content) -> Iterator[tuple[Place, Json]]:
-    stream = content.utf8()
-    stream.read(content.head_text.index("=") + 1)
-    return JsonText(stream, content.name, is_lines=False).items((ITEM,))
+def _assigned(content: Content) -> JsonText:
+    return JsonText(content, is_lines=False, start=content.head_text.index("=") + 1)
 
 
 def _beside(file: File, stem: str) -> Iterator[Json]:
@@ -86,9 +80,8 @@ def _beside(file: File, stem: str) -> Iterator[Json]:
         other = file.beside(f"{stem}-part{part}.js" if part else f"{stem}.js")
         if other is None:
             return
-        with opened(other, ReadOptions()) as content:
-            for _, item in _items(content):
-                yield repaired(item)
+        with opened(other) as content:
+            yield from _assigned(content).items((ITEM,))
 
 
 def _complete(post: Post, notes: _Notes) -> None:

@@ -1,0 +1,190 @@
+"""Only what is public is read, whatever the layout and the options."""
+
+import json
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from benchmarks import exports
+from benchmarks.exports import delimited, json_lines, script, workbook, zipped
+from kg_hashtag import Post
+from kg_hashtag.errors import InputError
+from kg_hashtag.records.posts import Skipped
+
+POST = Post("Dug #Pond", "ann", datetime(2024, 6, 12, tzinfo=UTC), "1800000000000000001")
+FOLLOWERS, NOT_PUBLIC, DIRECT = "followers only", "not public", "direct message"
+
+# A field, a value that leaves a post public, one that does not, and the reason then given.
+MARKS = [
+    ("visibility", "public", "private", FOLLOWERS),
+    ("Visibility", " Unlisted ", "Followers only", FOLLOWERS),
+    ("visibility", "home", "specified", DIRECT),
+    ("visibility", "", "a word never seen", NOT_PUBLIC),
+    ("visibility", "MEMBER_NETWORK", 2, NOT_PUBLIC),
+    ("Post privacy setting", "Everyone", "Only me", NOT_PUBLIC),
+    ("privacy_level", "PUBLIC_TO_EVERYONE", "MUTUAL_FOLLOW_FRIENDS", NOT_PUBLIC),
+    ("privacy.value", "EVERYONE", "CUSTOM", NOT_PUBLIC),
+    ("Who can see this?", "Anyone", "Family", NOT_PUBLIC),
+    ("Sichtbarkeit", "Öffentlich", "Direktnachricht", DIRECT),
+    ("Visibilité", "Publique", "Amis", NOT_PUBLIC),
+    ("公開範囲", "公開", "ダイレクト", DIRECT),
+    ("author.protected", False, True, FOLLOWERS),
+    ("user_is_private", "no", "maybe", FOLLOWERS),
+    ("Privat", "FALSCH", "WAHR", FOLLOWERS),
+    (
+        "user",
+        "{'name': 'ann', 'protected': False}",
+        "{'name': 'ann', 'protected': True}",
+        FOLLOWERS,
+    ),
+    ("is_public", True, False, NOT_PUBLIC),
+    ("closeFriendsOnly", 0, 1, NOT_PUBLIC),
+    ("limited_actions", "limited_replies", "limit_trusted_friends_tweet", NOT_PUBLIC),
+    ("Audience", "Gardeners", "Close friends", NOT_PUBLIC),
+    ("Post type", "Reel", "Direct Message", DIRECT),
+    ("post_status", "publish", "private", FOLLOWERS),
+    ("$type", "app.bsky.feed.post", "chat.bsky.convo.defs#messageView", DIRECT),
+    ("recipientScreenName", "", "bob", DIRECT),
+    ("dm_conversation_id", "", "1-2", DIRECT),
+    ("Empfänger", "-", "bob", DIRECT),
+]
+LAYOUTS = {
+    "csv": lambda name, values: delimited([["text", name], *(["a", one] for one in values)]),
+    "xlsx": lambda name, values: workbook(A=[["text", name], *(["a", one] for one in values)]),
+    "lines": lambda name, values: json_lines({"text": "a", name: one} for one in values),
+    "nested": lambda name, values: json.dumps(
+        [{"text": "a", "meta": {"more": {name: one}}} for one in values]
+    ),
+    "envelopes": lambda name, values: json.dumps(
+        [{name: one, "feed": {"items": [{"text": "a"}]}} for one in values]
+    ),
+}
+
+
+def outcomes(records):
+    return [record.reason if isinstance(record, Skipped) else "post" for record in records]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("name", "public", "private", "reason"), MARKS)
+def test_a_mark_counts_in_every_layout(records, layout, name, public, private, reason):
+    content = LAYOUTS[layout](name, [public, private])
+    assert outcomes(records(content)) == ["post", reason]
+    assert outcomes(records(content, text_column="text")) == ["post", reason]
+    opted_in = outcomes(records(content, include_restricted=True))
+    assert opted_in == ["post", DIRECT if reason == DIRECT else "post"]
+
+
+TWEET, PAGE = exports.tweet_v1(POST), exports.tweet_v2(POST)
+PROTECTED = {"screen_name": "ann", "protected": True}
+NOTE = exports.activity(POST)["object"]
+FILES = {
+    "protected": (TWEET | {"user": PROTECTED}, "full_text", FOLLOWERS),
+    "circle": (TWEET | {"limited_actions": "limit_trusted_friends_tweet"}, "full_text", NOT_PUBLIC),
+    "v1.1 message": (TWEET | {"recipient": {"id": 2}}, "full_text", DIRECT),
+    "v2 protected": (
+        {
+            "data": [PAGE["data"]],
+            "includes": {"users": [{"id": PAGE["data"]["author_id"], "protected": True}]},
+        },
+        "text",
+        FOLLOWERS,
+    ),
+    "v2 message": (
+        {"data": [{"text": "a", "event_type": "MessageCreate"}], "meta": {"result_count": 1}},
+        "text",
+        DIRECT,
+    ),
+    "status": (exports.status(POST) | {"visibility": "local"}, "content", NOT_PUBLIC),
+    "note": (NOTE | {"to": ["https://a.example/ann/followers"], "cc": []}, "content", FOLLOWERS),
+    "note to nobody": (NOTE | {"to": [], "cc": []}, "content", DIRECT),
+    "privacy object": ({"message": "a", "privacy": {"value": "SELF"}}, "message", NOT_PUBLIC),
+    "letter": ({"from": "ann", "to": "bob", "body": "a"}, "body", DIRECT),
+    "conversation": ({"participants": ["ann"], "messages": [{"text": "a"}]}, "text", DIRECT),
+    "chat": ({"type": "personal_chat", "messages": [{"text": "a"}]}, "text", DIRECT),
+    "named list": ({"direct_messages": [{"text": "a"}]}, "text", DIRECT),
+    "account": ({"user": PROTECTED, "tweets": [exports.tweet(POST)]}, "full_text", FOLLOWERS),
+}
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_no_option_switches_a_platforms_marks_off(records, kind):
+    value, text, reason = FILES[kind]
+    for content in (json.dumps(value), json.dumps([value], indent=1)):
+        for options in ({}, {"text_column": text}, {"format": "json"}):
+            assert records(content, **options) == [Skipped(reason)]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"quoted_status": {"user": PROTECTED}, "in_reply_to_user.protected": True},
+        {"From": "2024-01-01", "To": "2024-01-31"},
+        {"username": "ann", "to": "bob"},
+        {"Target audience": "Friends", "Private notes": "ask Bob", "Visibility score": 3},
+        {"privacy": {"value": "EVERYONE", "description": "Public", "deny": ""}},
+        {"to": ["https://a.example/ann/followers"], "cc": [exports.PUBLIC]},
+    ],
+)
+def test_what_only_looks_like_a_mark_costs_no_post(records, fields):
+    assert outcomes(records(json.dumps({"text": "a"} | fields))) == ["post"]
+
+
+def test_messages_are_known_by_the_name_of_their_file_or_sheet(records):
+    assert outcomes(records("Ann: hello #a", "WhatsApp Chat with Bob.txt")) == [DIRECT]
+    assert outcomes(records("text\nhello #a", "Direct messages 2024.csv")) == [DIRECT]
+    book = workbook(Posts=[["text"], ["a"]], DMs=[["text"], ["b"]])
+    assert outcomes(records(book, include_restricted=True)) == ["post", DIRECT]
+
+
+def test_a_bluesky_author_who_hides_from_the_logged_out(records):
+    item = exports.feed_item(POST)
+    item["post"]["author"]["labels"] = [{"val": "!no-unauthenticated"}]
+    assert outcomes(records(json.dumps({"feed": [item]}))) == [NOT_PUBLIC]
+
+
+def test_a_protected_accounts_old_archive(records):
+    content = "Grailbird.data.tweets_2013_08 = " + json.dumps([TWEET | {"user": PROTECTED}])
+    assert outcomes(records(content)) == [FOLLOWERS]
+
+
+@pytest.mark.parametrize(("last", "outcome"), [("Protect", FOLLOWERS), ("Unprotect", "post")])
+def test_an_x_archive_says_whether_its_account_is_protected(records, last, outcome):
+    changes = [("2024-02-01", last), ("2024-01-01", "Protect"), ("2023-12-01", "Unprotect")]
+    history = [{"protectedHistory": {"protectedAt": at, "action": did}} for at, did in changes]
+    members = {
+        "data/manifest.js": "",
+        "data/tweets.js": script("tweets", [exports.archived_tweet(POST)]),
+        "data/protected-history.js": script("protected_history", history),
+    }
+    assert outcomes(records(zipped(members)))[-1] == outcome
+
+
+@pytest.mark.parametrize(("value", "outcome"), [("True", FOLLOWERS), ("False", "post")])
+def test_an_instagram_export_says_whether_its_account_is_private(records, value, outcome):
+    profile = {"string_map_data": {"Private Account": {"href": "", "value": value}}}
+    members = {
+        "your_instagram_activity/media/posts_1.json": json.dumps([exports.instagram_post(POST)]),
+        "personal_information/personal_information/personal_information.json": json.dumps(profile),
+    }
+    assert outcomes(records(zipped(members)))[-1] == outcome
+
+
+def test_the_opt_in_is_not_for_a_file_of_several_peoples_restricted_posts(records):
+    statuses = [exports.status(replace(POST, author=name)) for name in ("ann", "bob")]
+    with pytest.raises(InputError, match="for your own"):
+        records(
+            json_lines(one | {"visibility": "private"} for one in statuses), include_restricted=True
+        )
+
+
+def test_the_reference_cases(shared, records):
+    cases = json.loads((shared / "cases" / "expected.json").read_text())
+    cases = [case for case in cases if case["kind"] == "privacy"]
+    assert cases
+    for case in cases:
+        [name], text_column = case["load"], case.get("options", [None])[-1]
+        found = records((shared / "cases" / name).read_bytes(), name, text_column=text_column)
+        assert outcomes(found).count("post") == case["posts"] < len(found), name
+        assert "SECRET" not in str(found)
