@@ -4,14 +4,18 @@ import secrets
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kg_hashtag.records.service import API, MAX_BODY_BYTES, is_loopback
+from kg_hashtag.records.service import API, MAX_BODY_BYTES, TOKEN_VARIABLE, is_loopback
 from kg_hashtag.service.failures import refusal
+from kg_hashtag.service.peers import is_own_user
 
 UPLOAD_PATH = f"{API}/load"
+OPEN_PATHS = ("/", "/health", "/openapi.json")
+"""Like the page's files, these hold nothing of the posts."""
 SAFETY_HEADERS = [
     (
         b"content-security-policy",
@@ -52,7 +56,11 @@ class Guard:
         limit = self._access.max_upload_bytes if path == UPLOAD_PATH else MAX_BODY_BYTES
         try:
             self._check_site(headers)
-            self._check_token(headers, path)
+            if not (path in OPEN_PATHS or path.startswith("/page/")):
+                if token := self._access.token:
+                    _check_token(headers, token)
+                else:
+                    await _check_user(scope)
             _check_size(int(headers.get("content-length", 0)), limit)
         except HTTPException as error:
             return await refusal(error)(scope, receive, send_safely)
@@ -71,17 +79,30 @@ class Guard:
                 403, "A page of another site may not call the service. See serve --allow-origin."
             )
 
-    def _check_token(self, headers: Headers, path: str) -> None:
-        if not self._access.token or not (path.startswith(API) or path == "/metrics"):
-            return
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        is_right = secrets.compare_digest(given.encode(), self._access.token.encode())
-        if scheme.lower() != "bearer" or not is_right:
-            raise HTTPException(
-                401,
-                "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.",
-                {"WWW-Authenticate": "Bearer"},
-            )
+
+def _check_token(headers: Headers, token: str) -> None:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not secrets.compare_digest(given.encode(), token.encode()):
+        raise HTTPException(
+            401,
+            "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.",
+            {"WWW-Authenticate": "Bearer"},
+        )
+
+
+async def _check_user(scope: Scope) -> None:
+    """Once for each connection, since asking the system takes longer than a suggestion."""
+    connection = scope["state"]["connection"]
+    if not connection.get("is_own") and scope["client"]:
+        connection["is_own"] = await run_in_threadpool(
+            is_own_user, scope["client"], scope["server"]
+        )
+    if not connection.get("is_own"):
+        raise HTTPException(
+            403,
+            "This service answers only the user who started it. To let others in, start it with a"
+            f" secret in {TOKEN_VARIABLE}, and give them that token.",
+        )
 
 
 def _names_loopback(host: str) -> bool:

@@ -2,8 +2,10 @@
 
 import re
 import socket
+from typing import Any
 
 import uvicorn
+from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 from kg_hashtag.errors import InputError, ServiceError
 from kg_hashtag.recommender import Recommender
@@ -63,10 +65,20 @@ def warm_up(recommender: Recommender) -> None:
     recommender.complete("c", draft)
 
 
+class _Connection(AutoHTTPProtocol):  # type: ignore[valid-type,misc]
+    """Gives all requests on it one `scope["state"]["connection"]`, for the guard's notes."""
+
+    def __init__(self, *, app_state: dict[str, Any], **others: Any) -> None:
+        super().__init__(app_state={**app_state, "connection": {}}, **others)
+
+
 def make_server(recommender: Recommender, access: Access) -> uvicorn.Server:
     return uvicorn.Server(
         uvicorn.Config(
             create_app(recommender, access),
+            http=_Connection,
+            # Or a caller could name the address of one of the owner's connections as its own.
+            proxy_headers=bool(access.token),
             ws="none",
             lifespan="on",
             log_level="warning",
