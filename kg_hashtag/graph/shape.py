@@ -37,6 +37,7 @@ class Shape:
     max_terms: Limit = 8
     max_tags: Limit = 24
     damp_crowded: bool = True
+    skip_floods: bool = True
 
     def __post_init__(self) -> None:
         if self.window != "all" and not _WINDOW.fullmatch(self.window):
@@ -71,6 +72,7 @@ class NodeSettings:
     window: str | None = None
     min_uses: Annotated[int, Meta(ge=1, le=UNLIMITED)] | None = None
     min_length: Annotated[int, Meta(ge=1, le=UNLIMITED)] | None = None
+    skip_floods: bool | None = None
 
     def applied_to(self, shape: Shape) -> Shape:
         start = {None: shape, "default": Shape(), "paper": PAPER_SHAPE}[self.preset]
@@ -111,4 +113,5 @@ PAPER_SHAPE = Shape(
     max_terms="all",
     max_tags="all",
     damp_crowded=False,
+    skip_floods=False,
 )

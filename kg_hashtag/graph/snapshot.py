@@ -10,6 +10,7 @@ from scipy.special import entr
 
 from kg_hashtag.graph.shape import Shape, limit_of
 from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.index.floods import in_floods
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.pairs import Pairs, Pruning, count_pairs
 from kg_hashtag.index.snapshots import Snapshots
@@ -43,17 +44,19 @@ class Snapshot:
 
     def __init__(self, index: Index, horizon: int, shape: Shape) -> None:
         self.shape, self.horizon = shape, horizon
-        self.window_posts = np.arange(
-            shape.window_start(index.post_moment.values[:horizon]), horizon
-        )
+        is_counted = np.ones(horizon, np.bool_)
+        if shape.skip_floods:
+            # The originals stay, so a hashtag of announcements that are repeated is not lost.
+            is_counted = ~(in_floods(index, horizon) & index.post_is_copy.values[:horizon])
+        posts = is_counted.nonzero()[0]
+        self.window_posts = posts[shape.window_start(index.post_moment.values[posts]) :]
         self.window_authors = index.post_author.values[self.window_posts]
         self.terms, words = self._nodes(index.post_words.rows, index.words.names)
         self.keys, tags = self._nodes(index.post_tags.rows, index.tags.names)
         self.term_nodes, self.tag_nodes = slice(len(self.terms)), slice(len(self.terms), None)
         self.holds = csr_array(hstack([words, tags], format="csr"))
         """Posts by nodes, 1 where the post holds the node."""
-        weights = index.tag_weights()[:horizon] if shape.damp_crowded else np.ones(horizon)
-        self.weights = weights.astype(np.float64)
+        self.weights = is_counted * (index.tag_weights()[:horizon] if shape.damp_crowded else 1.0)
 
     @cached_property
     def term_numbers(self) -> dict[str, int]:

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
+from kg_hashtag.index.copies import find_copies
 from kg_hashtag.index.postings import Postings
 from kg_hashtag.index.terms import norms, terms_of
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows, code_points, offsets_of
@@ -41,6 +42,7 @@ class Index:
         self.post_row = Column(np.int64)
         self.post_moment = Column(np.int64)
         self.post_is_dated = Column(np.bool_)
+        self.post_is_copy = Column(np.bool_)
         self.post_author = Column(np.int32)
         self.post_norm = Column(np.float32)
         self.post_words = RowsColumn()
@@ -122,6 +124,7 @@ class Index:
         for column in (self.post_row, self.post_moment, self.post_author, self.post_norm):
             column.resize(length)
         self.post_is_dated.resize(length)
+        self.post_is_copy.resize(length)
         for column in (self.use_post, self.use_spelling):
             column.resize(uses)
         self.post_words.truncate(length)
@@ -141,6 +144,8 @@ class Index:
         # A draft rarely has its hashtags and links yet, so they add nothing to a post's length.
         posts_with_term[(terms.kinds == HASHTAG) | (terms.kinds == HOST)] = 0
         self.post_norm.extend(norms(terms.offsets, posts_with_term, len(self)))
+        earlier = self.term_posts.lists, self.post_words.rows, len(self.words)
+        self.post_is_copy.extend(find_copies(terms, posts_with_term, len(self), *earlier))
 
     def _extend_tags(self, lines: Sequence[str], numbers: Ints, authors: Ints) -> None:
         spellings = self._add_spellings("\n".join(lines).split("\n"))

@@ -5,8 +5,9 @@ from itertools import islice
 import numpy as np
 
 from kg_hashtag.index.display import display
+from kg_hashtag.index.floods import in_floods
 from kg_hashtag.index.index import NOBODY, Index
-from kg_hashtag.numeric.arrays import Floats, Ints
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints
 from kg_hashtag.records.tags import Trend
 from kg_hashtag.store.blocks import Blocklist
 
@@ -16,7 +17,9 @@ FEWEST_USES = 2
 
 def trending(index: Index, end: int | None, span: int, k: int, blocked: Blocklist) -> list[Trend]:
     """Compare the `span` before `end`, or up to the newest post, with the posts before that."""
-    baseline, window = _baseline_and_window(index, end, span)
+    horizon = index.horizon(end)
+    is_counted = ~in_floods(index, horizon)
+    baseline, window = _baseline_and_window(index, end, span, is_counted)
     if not len(window):
         return []
     used, size = index.post_tags.rows.take(window), len(index.tags)
@@ -26,24 +29,28 @@ def trending(index: Index, end: int | None, span: int, k: int, blocked: Blocklis
     uses, distinct = np.bincount(tags, minlength=size), np.bincount(pairs >> 32, minlength=size)
     voices = distinct + np.bincount(tags[~signed], minlength=size)
 
-    expected = _weighted_uses(index, baseline) * len(window) / max(1, len(baseline))
-    surprise = (_weighted_uses(index, window) - expected) / np.sqrt(expected + 1)
+    baseline, window = baseline[is_counted[baseline]], window[is_counted[window]]
+    weights, scale = index.tag_weights(), len(window) / max(1, len(baseline))
+    usual = _uses(index, baseline, weights) * scale
+    z_scores = (_uses(index, window, weights) - usual) / np.sqrt(usual + 1)
     # A hundred uses by one author count like one use each by ten.
-    scores = surprise * np.sqrt(voices / np.maximum(uses, 1))
+    scores = z_scores * np.sqrt(voices / np.maximum(uses, 1))
+    expected = _uses(index, baseline) * scale
 
     names = index.tags.names
-    rising = ((scores > 0) & (uses >= FEWEST_USES)).nonzero()[0].tolist()
+    rising = ((scores > 0) & (_uses(index, window) >= FEWEST_USES)).nonzero()[0].tolist()
     rising.sort(key=lambda tag: (-scores[tag], names[tag]))
     best = list(islice((tag for tag in rising if names[tag] not in blocked), k))
-    horizons = np.full(len(best), index.horizon(end))
-    spellings = display(index, [names[tag] for tag in best], horizons=horizons)
+    spellings = display(index, [names[tag] for tag in best], horizons=np.full(len(best), horizon))
     return [
         Trend(tag, float(scores[at]), int(uses[at]), int(distinct[at]), float(expected[at]))
         for at, tag in zip(best, spellings, strict=True)
     ]
 
 
-def _baseline_and_window(index: Index, end: int | None, span: int) -> tuple[Ints, Ints]:
+def _baseline_and_window(
+    index: Index, end: int | None, span: int, is_counted: Flags
+) -> tuple[Ints, Ints]:
     """The posts to compare. Undated ones count only where no post has a date."""
     posts = index.dated_posts(index.horizon(end))
     if end is None and not len(posts):
@@ -54,11 +61,11 @@ def _baseline_and_window(index: Index, end: int | None, span: int) -> tuple[Ints
         start = (int(index.post_moment.values[posts[-1]]) + 1 if end is None else end) - span
         bounds = [index.horizon(start - BASELINE_WINDOWS * span), index.horizon(start)]
         by_time, first = posts.searchsorted(bounds).tolist()
-    earliest = max(0, min(by_time, first - BASELINE_WINDOWS * (len(posts) - first)))
+    earliest = max(0, min(by_time, first - BASELINE_WINDOWS * is_counted[posts[first:]].sum()))
     return posts[earliest:first], posts[first:]
 
 
-def _weighted_uses(index: Index, posts: Ints) -> Floats:
+def _uses(index: Index, posts: Ints, weights: Floats | None = None) -> Floats:
     used = index.post_tags.rows.take(posts)
-    weights = index.tag_weights()[posts][used.owners()]
-    return np.bincount(used.values, weights, len(index.tags)).astype(float)
+    each = None if weights is None else weights[posts][used.owners()]
+    return np.bincount(used.values, each, len(index.tags)).astype(float)

@@ -36,6 +36,14 @@ def test_a_post_with_thirty_tags_counts_less_for_each(recommender):
     assert recommender.trending()[0].tag == recommender.complete("crowd")[0].tag == "crowded"
 
 
+def test_expected_uses_are_whole_where_posts_are_crowded(recommender):
+    crowd = " ".join(f"#crowd{number}" for number in range(30))
+    recommender.add(Post(text, "ann", MONDAY - 30 * DAY) for text in (crowd, "#other"))
+    recommender.add(Post(crowd, f"writer{number}", MONDAY) for number in range(4))
+    [trend] = recommender.trending(k=1)
+    assert (trend.uses, trend.expected) == (4, 2)
+
+
 def test_without_dates_the_last_posts_are_the_present(recommender):
     recommender.add(Post(f"{number} #{'new' if number > 85 else 'old'}") for number in range(90))
     assert [each.tag for each in recommender.trending()] == ["new"]

@@ -207,6 +207,12 @@ def test_the_community_boost(recommender, hourly, scores, tmp_path):
     plain = scores(recommender, "rain", author="ann")
     followed = scores(recommender, "rain", author="ann", follows=str(file))
     assert followed == pytest.approx(plain | {"wet": 1.5 * plain["wet"]})
+    file.write_text("ann,cy\n")
+    edited = scores(recommender, "rain", author="ann", follows=str(file))
+    assert edited == pytest.approx(plain | {"grey": 2 * plain["grey"]})
+    file.unlink()
+    with pytest.raises(InputError, match="Cannot read"):
+        scores(recommender, "rain", author="ann", follows=str(file))
     mentioned = scores(recommender, "rain", author="ann", community=2)
     assert mentioned == pytest.approx(plain | {"grey": 3 * plain["grey"]})
     assert scores(recommender, "rain", community=2) == plain
