@@ -61,6 +61,15 @@ def _describe(report: LoadReport) -> None:
     if report.skipped:
         reasons = sorted(report.skipped.items(), key=lambda item: -item[1])
         say("Left out: " + ", ".join(f"{reason} {n:,}" for reason, n in reasons) + ".")
+    if report.posts and report.undated == report.posts:
+        warn("Found no dates. If a column has them, load the file again with --date-column.")
+    elif report.undated:
+        warn(f"Without a date: {_counted(report.undated, 'post')}.")
+    if report.future:
+        warn(
+            f"Dated in the future, and not counted until then: {_counted(report.future, 'post')}."
+            " If day and month are swapped, load the file again with --day-first or --month-first."
+        )
     if report.posts and not report.tagged:
         warn("None of these posts has a hashtag. If a column lists them, give --tags-column.")
 

@@ -56,8 +56,13 @@ class LoadReport:
     edited: int = 0
     deleted: int = 0
     skipped: dict[str, int] = field(default_factory=dict)
+    """By reason, every record that is not one of the `posts`."""
     problems: list[Skipped] = field(default_factory=list)
     """The first bad records, each with its file, line and reason."""
+    undated: int = 0
+    """Of the `posts`, those with no time."""
+    future: int = 0
+    """Of the `posts`, those dated in the future. They count once their time has come."""
 
 
 @dataclass(slots=True)

@@ -1,14 +1,20 @@
 """Deleting posts on request, and remembering that their traces have yet to be erased."""
 
 import json
+import re
 import sqlite3
+from collections.abc import Iterator
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.control import ForgetReport
-from kg_hashtag.store.database import Store, Write
-from kg_hashtag.store.merging import qualified
+from kg_hashtag.records.moments import to_datetime
+from kg_hashtag.store.database import IN_LIST, Store, Write
+from kg_hashtag.store.finding import select
 from kg_hashtag.store.sources import find_source
 from kg_hashtag.store.versions import author_key, encodable, one_line
+
+MOST_CHOICES = 100
+_HANDLE = re.compile(r"row:([0-9]{1,18})")
 
 
 def forget_posts(
@@ -26,7 +32,8 @@ def forget_posts(
         rows = set.intersection(*conditions)
         if post is not None and len(rows) > 1:
             raise InputError(
-                f"{len(rows)} posts match {post[:40]!r}. Give its text, or add an author or source."
+                f"{len(rows)} posts match {post[:40]!r}. Add an author or source, or give"
+                f" one of these as the post: {', '.join(_choices(sql, rows))}."
             )
         if rows:
             _delete(write, rows)
@@ -46,7 +53,7 @@ def forget_source(store: Store, path: str) -> ForgetReport:
 
 
 def pending_erasure(store: Store) -> int | None:
-    """The number of the latest `forget` whose traces may remain."""
+    """The number of the latest `forget` or deletion whose traces may remain."""
     with store.reading() as sql:
         [(number,)] = sql.execute("SELECT max(number) FROM erasures")
         return number
@@ -58,25 +65,29 @@ def mark_erased(store: Store, number: int) -> None:
 
 
 def _delete(write: Write, rows: set[int]) -> None:
-    write.sql.execute(
-        "DELETE FROM posts WHERE row IN (SELECT value FROM json_each(?))", [json.dumps(list(rows))]
-    )
-    write.sql.execute("INSERT INTO erasures DEFAULT VALUES")
-    write.needs_rebuild = True
+    write.sql.execute(f"DELETE FROM posts WHERE row {IN_LIST}", [json.dumps(list(rows))])
+    write.needs_erasure = True
 
 
 def _rows_of_post(sql: sqlite3.Connection, post: str) -> set[int]:
-    sources = [source for (source,) in sql.execute("SELECT source FROM sources")]
-    ids = [one_line(post), *(qualified(one_line(post), source) for source in sources)]
-    by_id = _rows(sql, "posts WHERE id IN (SELECT value FROM json_each(?))", json.dumps(ids))
+    by_id = _rows(sql, "posts WHERE id = ?", one_line(post))
+    if not by_id and (handle := _HANDLE.fullmatch(post)):
+        by_id = _rows(sql, "posts WHERE row = ?", int(handle[1]))
     return by_id or _rows(sql, "posts WHERE text = ?", encodable(post))
+
+
+def _choices(sql: sqlite3.Connection, rows: set[int]) -> Iterator[str]:
+    """A name for each post that no other has or will have, and what tells it from the others."""
+    for row, post in select(sql, f"row {IN_LIST}", json.dumps(sorted(rows)[:MOST_CHOICES])):
+        when = "no date" if post.created_at is None else to_datetime(post.created_at).isoformat()
+        yield f"row:{row} ({post.author or 'no author'}, {when}, {post.text[:20]!r})"
 
 
 def _rows_of_author(sql: sqlite3.Connection, author: str) -> set[int]:
     key = author_key(one_line(author))
     names = sql.execute("SELECT DISTINCT author FROM posts WHERE author NOTNULL")
     spellings = json.dumps([name for (name,) in names if author_key(name) == key])
-    return _rows(sql, "posts WHERE author IN (SELECT value FROM json_each(?))", spellings)
+    return _rows(sql, f"posts WHERE author {IN_LIST}", spellings)
 
 
 def _rows(sql: sqlite3.Connection, rows: str, *parameters: str | int | None) -> set[int]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import TypeVar
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.posts import Deletion, LoadReport, Post, Record, Skipped
 from kg_hashtag.store.database import Write
+from kg_hashtag.store.finding import select
+from kg_hashtag.store.sources import Reading, number_source
 from kg_hashtag.store.versions import BadPostError, Version, names_of, versions_of
 from kg_hashtag.store.writer import Outcome, SourceWriter
 from kg_hashtag.text.hashtags import key_of
@@ -13,6 +16,8 @@ from kg_hashtag.text.hashtags import key_of
 BATCH_SIZE = 500
 """Small enough for the processor's cache, and for the parameters of one SQL statement."""
 MOST_PROBLEMS = 100
+
+Item = TypeVar("Item")
 
 
 class Ingest:
@@ -22,29 +27,64 @@ class Ingest:
         self._write = write
         self._outcome = Outcome()
         self._report = LoadReport()
+        self._copies = 0
 
-    def take(self, records: Iterable[Record], source: str | None = None) -> None:
+    def take(
+        self, records: Iterable[Record], source: str | None = None, reading: Reading | None = None
+    ) -> None:
         """Store what a file holds. Without a `source`, a bad post is an InputError."""
-        writer = SourceWriter(self._write, source, self._outcome)
-        stream = iter(records)
-        while batch := list(islice(stream, BATCH_SIZE)):
+        number, added_before = number_source(self._write.sql, source), self._outcome.added
+        earlier = self._take_back(number, reading) if reading else []
+        given: set[Version] = set()
+        writer = SourceWriter(self._write, number, self._outcome)
+        for batch in _batches(records):
             posts = [record for record in batch if isinstance(record, Post)]
             if len(posts) < len(batch):
                 writer.delete(list(self._deleted_ids(batch, source)))
-            writer.put(self._checked(posts, source))
-        writer.finish()
+            copies = self._checked(posts, source)
+            self._copies += len(copies)
+            given.update(copies if earlier else ())
+            writer.put(copies)
+        writer.finish(reading)
+        if earlier:
+            # Only a post whose text was read again is replaced: no option can lose a text.
+            texts = {copy.text for copy in given}
+            replaced = [post for post in earlier if post.text in texts]
+            self._outcome.added = max(added_before, self._outcome.added - len(replaced))
+            self._report.edited += len(set(replaced) - given)
+            writer = SourceWriter(self._write, number, Outcome())
+            for kept in _batches(post for post in earlier if post.text not in texts):
+                writer.put(kept)
+            writer.finish(reading)
 
     def report(self) -> LoadReport:
+        """Call it once, at the end."""
         report, outcome = self._report, self._outcome
         lines = list(filter(None, outcome.tags.values()))
         spellings = set("\n".join(lines).split("\n")) - {""}
         report.posts, report.tagged = len(outcome.tags), len(lines)
         report.distinct_tags = len(set(map(key_of, spellings)))
         report.added, report.deleted = outcome.added, outcome.deleted
-        report.edited = len(outcome.edited)
-        if outcome.withdrawn:
-            report.skipped["deleted"] = outcome.withdrawn
+        report.edited += len(outcome.edited)
+        times = [when for row, when in outcome.odd_times.items() if row in outcome.tags]
+        report.undated = times.count(None)
+        report.future = len(times) - report.undated
+        repeats = self._copies - outcome.withdrawn - report.posts
+        for reason, count in {"deleted": outcome.withdrawn, "duplicate": repeats}.items():
+            if count:
+                report.skipped[reason] = report.skipped.get(reason, 0) + count
         return report
+
+    def _take_back(self, source: int, reading: Reading) -> list[Version]:
+        """Remove what the same file gave under other options, unless it also came another way."""
+        sql = self._write.sql
+        misread = "origins WHERE source = ? AND content = ? AND options != ? AND outdated IS NULL"
+        posts = select(sql, f"row IN (SELECT row FROM {misread}) ORDER BY row", source, *reading)
+        if posts:
+            sql.execute(f"DELETE FROM {misread}", [source, *reading])
+            sql.execute("DELETE FROM posts WHERE row NOT IN (SELECT row FROM origins)")
+            self._write.needs_rebuild = True
+        return [post for _, post in posts]
 
     def _deleted_ids(self, batch: list[Record], source: str | None) -> Iterator[str]:
         """Counts the skipped records on the way."""
@@ -54,6 +94,8 @@ class Ingest:
             elif isinstance(record, Deletion):
                 try:
                     yield from filter(None, names_of([record.id], "id"))
+                    if not record.is_implied:
+                        self._skip(Skipped("deletion notice"))
                 except BadPostError as error:
                     self._refuse(error, "a deletion", source)
             elif not isinstance(record, Post):
@@ -80,3 +122,9 @@ class Ingest:
         report.skipped[record.reason] = report.skipped.get(record.reason, 0) + 1
         if record.detail is not None and len(report.problems) < MOST_PROBLEMS:
             report.problems.append(record)
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    stream = iter(items)
+    while batch := list(islice(stream, BATCH_SIZE)):
+        yield batch

@@ -1,6 +1,7 @@
 """Reading posts back from the store."""
 
 import json
+import sqlite3
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -8,14 +9,12 @@ from typing import NamedTuple
 from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import Post, Stats
 from kg_hashtag.store.database import Position, Store
+from kg_hashtag.store.formats import format_of
 from kg_hashtag.store.sources import ADDED
 from kg_hashtag.store.versions import author_key
 
 BEGINNING: Position = (-(2**63), 0)
-UNDATED = 0
-"""The moment of posts with no time, in a store where no post had one when they came."""
 BATCH_SIZE = 5_000
-_POST_COLUMNS = "text, author, created_at, posts.id, tags, edited_at"
 
 
 class TaggedPosts(NamedTuple):
@@ -45,7 +44,7 @@ def tagged_posts(store: Store, start: Position = BEGINNING) -> Iterator[TaggedPo
 def all_posts(store: Store) -> Iterator[Post]:
     """Every post, tagged or not, in time order."""
     with store.snapshot() as sql:
-        for columns in sql.execute(f"SELECT {_POST_COLUMNS} FROM posts ORDER BY moment, row"):
+        for columns in sql.execute(f"SELECT {_post_columns(sql)} FROM posts ORDER BY moment, row"):
             yield _post(*columns)
 
 
@@ -53,7 +52,7 @@ def posts_at(store: Store, rows: Sequence[int]) -> list[Post]:
     """The posts in these rows, in this order. One that has since been removed comes back empty."""
     with store.reading() as sql:
         found = sql.execute(
-            f"SELECT {_POST_COLUMNS} FROM json_each(?) AS wanted"
+            f"SELECT {_post_columns(sql)} FROM json_each(?) AS wanted"
             " LEFT JOIN posts ON row = wanted.value ORDER BY wanted.key",
             [json.dumps([int(row) for row in rows])],
         )
@@ -98,6 +97,11 @@ def aliases(store: Store) -> dict[str, str]:
         )
 
 
+def _post_columns(sql: sqlite3.Connection) -> str:
+    has_platform_id = "has_platform_id" if format_of(sql) > 1 else "0"
+    return f"text, author, created_at, posts.id, tags, edited_at, {has_platform_id}"
+
+
 def _post(
     text: str | None,
     author: str | None,
@@ -105,9 +109,11 @@ def _post(
     id: str | None,
     tags: str | None,
     edited_at: int | None,
+    has_platform_id: int | None,
 ) -> Post:
     listed = tuple(tags.split("\n")) if tags else ()
-    return Post(text or "", author, _time(created_at), id, listed, _time(edited_at))
+    created, edited = _time(created_at), _time(edited_at)
+    return Post(text or "", author, created, id, listed, edited, bool(has_platform_id))
 
 
 def _time(moment: int | None) -> datetime | None:

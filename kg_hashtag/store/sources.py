@@ -1,15 +1,40 @@
 """Where posts came from."""
 
+import json
 import os
 import sqlite3
+from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
+from typing import IO, NamedTuple, Self
+from zlib import crc32
 
 from kg_hashtag.errors import InputError
+from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.store.database import Store
 
 ADDED = 0
 """The source of posts that came by `add`."""
-STANDARD_INPUT = "-"
+SAMPLED_BYTES = 2**20
+
+
+class Reading(NamedTuple):
+    """Checksums that tell the same file read in another way from another file of the same name."""
+
+    content: int
+    options: int
+
+    @classmethod
+    def of(cls, file: Path | IO[bytes], options: ReadOptions) -> Self:
+        """From a file's size and beginning, or from the names, sizes and times in a folder."""
+        if isinstance(file, Path) and file.is_dir():
+            members = ((path, path.lstat()) for path in sorted(file.rglob("*")))
+            sample = ascii([(path, it.st_size, it.st_mtime_ns) for path, it in members]).encode()
+        else:
+            with file.open("rb") if isinstance(file, Path) else nullcontext(file) as stream:
+                sample = stream.read(SAMPLED_BYTES) + b"%d" % stream.seek(0, os.SEEK_END)
+                stream.seek(0)
+        return cls(crc32(sample), crc32(ascii(options).encode()))
 
 
 def source_path(store: Store, file: str | os.PathLike[str]) -> str:
@@ -39,10 +64,19 @@ def number_source(sql: sqlite3.Connection, path: str | None) -> int:
         return ADDED
     if (known := find_source(sql, path)) is not None:
         return known
-    [(new,)] = sql.execute(
-        "INSERT INTO sources (path) VALUES (?) RETURNING source", [_storable(path)]
+    sql.execute("INSERT INTO sources (path) VALUES (?)", [_storable(path)])
+    return number_source(sql, path)
+
+
+def note_origins(
+    sql: sqlite3.Connection, rows: Iterable[int], source: int, reading: Reading | None
+) -> None:
+    sql.execute(
+        "INSERT INTO origins (row, source, content, options)"
+        " SELECT value, ?1, ?2, ?3 FROM json_each(?4) WHERE true ON CONFLICT (row, source)"
+        " DO UPDATE SET (content, options) = (?2, ?3) WHERE (content, options) IS NOT (?2, ?3)",
+        [source, *(reading or (None, None)), json.dumps(sorted(rows))],
     )
-    return new
 
 
 def _storable(path: str) -> str:

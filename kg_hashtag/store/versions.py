@@ -9,19 +9,25 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import chain
 from types import NoneType
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.records import limits
-from kg_hashtag.records.moments import to_moment
+from kg_hashtag.records.moments import DAY, to_moment
 from kg_hashtag.records.posts import Post
 from kg_hashtag.text.folding import fold
 from kg_hashtag.text.hashtags import extract_many, key_of
 
 EARLIEST, LATEST = (to_moment(when.replace(tzinfo=UTC)) for when in (datetime.min, datetime.max))
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_POST_URI = re.compile(
+    r"at://[^/]+/app\.bsky\.feed\.post/[^/]+|https?://[^/]+/([^/]+/)*(status(es)?|@[^/]+)/\d+"
+)
+_MISSING_IN_PANDAS = {"nan", "NaT", "<NA>"}
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+
+Value = TypeVar("Value")
 
 
 class Version(NamedTuple):
@@ -35,6 +41,8 @@ class Version(NamedTuple):
     tags: str
     """As typed, one to a line."""
     fingerprint: int
+    has_platform_id: int
+    """0 or 1, which SQLite takes faster than a bool."""
 
 
 class BadPostError(Exception):
@@ -56,13 +64,23 @@ def versions_of(posts: Sequence[Post]) -> list[Version]:
     ids = names_of([post.id for post in posts], "id")
     edited = _moments([post.edited_at for post in posts], "edited_at")
     tags = _tag_lines([post.tags for post in posts], texts)
-    columns = zip(ids, authors, created, edited, texts, tags, fingerprints, strict=True)
+    _check_types([post.has_platform_id for post in posts], "has_platform_id", bool)
+    vouched = [
+        1 if id and (post.has_platform_id or ("/" in id and is_post_uri(id))) else 0
+        for id, post in zip(ids, posts, strict=True)
+    ]
+    columns = zip(ids, authors, created, edited, texts, tags, fingerprints, vouched, strict=True)
     return list(map(Version._make, columns))
 
 
 def fingerprint(author: str | None, created_at: int | None, text: str) -> int:
-    """Close to the post's time, so that the index of fingerprints grows at its end."""
-    return (created_at or 0) + crc32(text.encode(), _author_checksum(author))
+    """The post's day plus a checksum, so that the index of fingerprints grows at its end."""
+    return (created_at or 0) // DAY * DAY + crc32(text.encode(), _author_checksum(author))
+
+
+def is_post_uri(id: str) -> bool:
+    """Whether it is the address of a post on X, Mastodon or Bluesky, and not, say, a profile's."""
+    return _POST_URI.fullmatch(id) is not None
 
 
 def author_key(author: str | None) -> str:
@@ -92,7 +110,7 @@ def checked_key(tag: str) -> str:
 
 def names_of(names: Sequence[str | None], field: str) -> list[str | None]:
     """Ids or authors, each on one line. A blank one is missing."""
-    check_types(names, field, str, NoneType)
+    names = optional(names, field, str)
     given = list(filter(None, names))
     _check_lengths(given, field, limits.MAX_NAME_CHARACTERS)
     if "".join(given).isprintable():
@@ -106,7 +124,7 @@ def _author_checksum(author: str | None) -> int:
 
 
 def _moments(times: Sequence[datetime | None], field: str) -> list[int | None]:
-    check_types(times, field, datetime, NoneType)
+    times = optional(times, field, datetime)
     moments = [None if when is None else to_moment(when) for when in times]
     known = [0, *filter(None, moments)]
     if min(known) < EARLIEST or max(known) > LATEST:
@@ -115,9 +133,9 @@ def _moments(times: Sequence[datetime | None], field: str) -> list[int | None]:
 
 
 def _tag_lines(given: Sequence[Sequence[str] | None], texts: Sequence[str]) -> list[str]:
-    check_types(given, "tags", tuple, list, NoneType)
+    given = optional(given, "tags", tuple, list)
     typed = list(chain.from_iterable(filter(None, given)))
-    check_types(typed, "hashtag", str)
+    _check_types(typed, "hashtag", str)
     cleaned = {tag: one_line(tag).lstrip("#＃ ") for tag in set(typed)}
     _check_lengths(cleaned.values(), "hashtag", limits.MAX_TAG_CHARACTERS)
     untagged = [text for text, tags in zip(texts, given, strict=True) if tags is None]
@@ -133,15 +151,26 @@ def _tag_lines(given: Sequence[Sequence[str] | None], texts: Sequence[str]) -> l
 
 
 def check_texts(texts: Sequence[str]) -> None:
-    check_types(texts, "text", str)
+    _check_types(texts, "text", str)
     _check_lengths(texts, "text", limits.MAX_POST_CHARACTERS)
 
 
-def check_types(values: Iterable[object], field: str, *allowed: type) -> None:
+def _check_types(values: Iterable[object], field: str, *allowed: type) -> None:
     for kind in set(map(type, values)):
         if not issubclass(kind, allowed):
             detail = f"its {field} must be a {allowed[0].__name__}, not {kind.__name__}"
             raise BadPostError("wrong type", detail)
+
+
+def optional(values: Sequence[Value | None], field: str, *allowed: type) -> Sequence[Value | None]:
+    """Of the allowed types or None, which stands for a DataFrame's empty cells too."""
+    if not set(map(type, values)) <= {*allowed, NoneType}:
+        values = [
+            None if not isinstance(value, str) and str(value) in _MISSING_IN_PANDAS else value
+            for value in values
+        ]
+        _check_types(values, field, *allowed, NoneType)
+    return values
 
 
 def _check_lengths(values: Iterable[str], field: str, limit: int) -> None:

@@ -1,26 +1,20 @@
 """Writing one source's posts: new and unchanged ones in bulk, the others one by one."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
 
 from kg_hashtag.records.moments import end_of_present
-from kg_hashtag.store import merging
-from kg_hashtag.store.database import Write
-from kg_hashtag.store.posts import UNDATED
-from kg_hashtag.store.sources import ADDED, STANDARD_INPUT, number_source
+from kg_hashtag.store import identity, tombstones
+from kg_hashtag.store.database import IN_LIST, Write
+from kg_hashtag.store.finding import COLUMNS, Stored, holders_of, select, twins_of
+from kg_hashtag.store.identity import Match
+from kg_hashtag.store.sources import ADDED, Reading, note_origins
 from kg_hashtag.store.versions import Version
 
-_COLUMNS = ", ".join(Version._fields)
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
-_ONE_FOR_EACH_FINGERPRINT = (
-    "row IN (SELECT (SELECT row FROM posts WHERE fingerprint = value"
-    " ORDER BY id IS NULL DESC LIMIT 1) FROM json_each(?))"
-)
-
-Stored = tuple[int, Version]
-"""A row and what it holds."""
+UNDATED = 0
+"""The moment of posts with no time, in a store where no post had one when they came."""
 
 
 @dataclass
@@ -29,7 +23,9 @@ class Outcome:
 
     tags: dict[int, str] = field(default_factory=dict)
     """For the row of each surviving post of the input, its hashtags."""
-    first_new_row: int | None = None
+    odd_times: dict[int, int | None] = field(default_factory=dict)
+    """Likewise its time, if that is missing or in the future."""
+    first_new_row: int = 0
     added: int = 0
     edited: set[int] = field(default_factory=set)
     deleted: int = 0
@@ -37,14 +33,12 @@ class Outcome:
     withdrawn: int = 0
     """Posts of the input that are left out because they were deleted."""
 
-    def is_new(self, row: int) -> bool:
-        return self.first_new_row is not None and row >= self.first_new_row
-
 
 class SourceWriter:
-    def __init__(self, write: Write, path: str | None, outcome: Outcome) -> None:
-        self._write, self._sql, self._outcome = write, write.sql, outcome
-        self._source = number_source(write.sql, path)
+    def __init__(self, write: Write, source: int, outcome: Outcome) -> None:
+        self._write, self._sql, self._source, self._outcome = write, write.sql, source, outcome
+        self._by_add = source == ADDED
+        self._given: set[int] = set()
         self._present = end_of_present()
         [(self._clock, self._next_row)] = write.sql.execute(
             "SELECT coalesce((SELECT max(moment) FROM posts WHERE moment < ?), ?),"
@@ -52,78 +46,57 @@ class SourceWriter:
             [self._present, UNDATED],
         )
         outcome.first_new_row = outcome.first_new_row or self._next_row
-        # Standard input is a different file each time: only this run's rows are its own.
-        self._own_from_row = self._next_row if path == STANDARD_INPUT else 0
-        # Edits wait for the end, so that a file with a post's whole history nets out to nothing.
-        self._edits: dict[int, Version] = {}
-        self._copies = self._unchanged = self._changed = 0
 
     def put(self, copies: list[Version]) -> None:
         copies = self._without_deleted(copies)
-        by_id = self._with_ids([copy.id for copy in copies if copy.id])
-        stored = {version.id or version.fingerprint: (row, version) for row, version in by_id}
-        if not all(copy.id for copy in copies) or self._exists("posts WHERE id IS NULL"):
-            alike = self._select(
-                _ONE_FOR_EACH_FINGERPRINT, json.dumps([copy.fingerprint for copy in copies])
-            )
-            stored |= {version.fingerprint: (row, version) for row, version in alike}
-
-        taken: set[str | int | None] = set(stored)
-        new, unchanged, others = [], [], []
+        alike = select(
+            self._sql,
+            "row IN (SELECT (SELECT row FROM posts WHERE fingerprint = value) FROM json_each(?))",
+            json.dumps([copy.fingerprint for copy in copies]),
+        )
+        rows = {version: row for row, version in alike}
+        ids = self._sql.execute(
+            "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM posts WHERE id = value)",
+            [json.dumps([copy.id for copy in copies if copy.id and copy not in rows])],
+        )
+        taken = {*chain.from_iterable(ids), *(version.fingerprint for version in rows)}
+        new, unchanged, others = list[Stored](), list[Stored](), list[Stored]()
         for entry in enumerate(copies, self._next_row):
             copy = entry[1]
             if not ((copy.id and copy.id in taken) or copy.fingerprint in taken):
                 new.append(entry)
-                taken.update((copy.id, copy.fingerprint))
-                continue
-            known = stored.pop(copy.id or copy.fingerprint, None)
-            if known and known[1] == copy:
-                unchanged.append(known)
+            elif not others and copy in rows:
+                unchanged.append((rows[copy], copy))
             else:
                 others.append(entry)
+            taken.update((copy.id, copy.fingerprint))
         moments = dict(enumerate(self._moments(copies), self._next_row))
         self._next_row += len(copies)
-        self._copies += len(copies)
-        self._unchanged += len(unchanged)
-        self._changed += len(others)
         self._insert(new, moments)
-        self._note_origins(unchanged)
+        self._note(unchanged)
         for row, copy in others:
-            self._put_one(row, copy, moments)
+            if not self._merge(copy):
+                self._insert([(row, copy)], moments)
 
     def delete(self, ids: Sequence[str]) -> None:
-        outcome = self._outcome
-        tombstones = [(post_id, self._source) for post_id in ids]
-        self._sql.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", tombstones)
-        for row, version in self._with_ids([*ids, *map(self._qualified, ids)]):
-            if merging.is_worldwide(version.id or "") or self._is_own(row):
-                self._sql.execute("DELETE FROM posts WHERE row = ?", [row])
-                self._edits.pop(row, None)
-                outcome.edited.discard(row)
-                outcome.withdrawn += outcome.tags.pop(row, None) is not None
-                if outcome.is_new(row):
-                    outcome.added -= 1
-                else:
-                    outcome.deleted += 1
-                    self._write.needs_rebuild = True
+        holders = select(self._sql, f"id {IN_LIST}", json.dumps(ids))
+        named = [(row, post) for row, post in holders if tombstones.is_named_by_deletions(post)]
+        tombstones.bury(self._sql, self._source, ids, [post for _, post in named])
+        self._erase(named)
 
-    def finish(self) -> None:
-        for row, version in self._edits.items():
-            [(moment, *columns)] = self._sql.execute(
-                f"SELECT moment, {_COLUMNS} FROM posts WHERE row = ?", [row]
-            )
-            if (before := Version(*columns)) != version:
-                self._update(row, moment, before, version)
+    def finish(self, reading: Reading | None) -> None:
+        note_origins(self._sql, self._given, self._source, reading)
 
     def _without_deleted(self, copies: list[Version]) -> list[Version]:
-        if not self._exists("tombstones"):
+        if not (buried := tombstones.buried(self._sql, copies)):
             return copies
-        tombstones = self._sql.execute(
-            f"SELECT id, source FROM tombstones WHERE id {_IN_LIST}",
-            [json.dumps([copy.id for copy in copies])],
-        )
-        gone = {id for id, by in tombstones if by == self._source or merging.is_worldwide(id)}
-        kept = [copy for copy in copies if copy.id not in gone]
+        for copy, source in buried.items():
+            if source is not None:  # Only now may it be known what the deleted id said.
+                tombstones.bury(self._sql, source, posts=[copy])
+                self._erase(
+                    [one for one in twins_of(self._sql, copy) if not one[1].has_platform_id]
+                )
+        kept = [copy for copy in copies if copy not in buried]
         self._outcome.withdrawn += len(copies) - len(kept)
         return kept
 
@@ -135,57 +108,42 @@ class SourceWriter:
         for copy in copies:
             when = copy.created_at
             if when is not None and when < self._present:
-                self._clock = max(self._clock, when) if self._source == ADDED else when
+                self._clock = max(self._clock, when) if self._by_add else when
             yield self._clock if when is None else when
 
-    def _put_one(self, free_row: int, copy: Version, moments: dict[int, int]) -> None:
-        ids = [copy.id, self._qualified(copy.id)] if copy.id else []
-        holders = self._with_ids(ids)
-        match = self._match(copy, holders)
-        taken = [held.id for _, held in holders]
-        free_id = next((post_id for post_id in ids if post_id not in taken), None)
-        if not match:
-            self._insert([(free_row, copy._replace(id=free_id))], moments)
-            return
-        row, held = match
-        if free_id and not held.id:
-            held = held._replace(id=free_id)
-            self._sql.execute("UPDATE posts SET id = ? WHERE row = ?", [free_id, row])
-        origins = dict(self._sql.execute("SELECT source, outdated FROM origins WHERE row=?", [row]))
-        by_hand = self._source == ADDED
-        self._edits[row] = merging.merged(
-            held,
-            copy,
-            corrects=by_hand or (len(origins) == 1 and self._is_own(row)),
-            is_outdated=not by_hand and origins.get(self._source) == merging.wording_checksum(copy),
+    def _merge(self, copy: Version) -> bool:
+        """Into the stored post that it is a version of. False if there is none."""
+        matches: dict[Match, list[Stored]] = {level: [] for level in Match}
+        for row, held, is_own, replaced in holders_of(self._sql, copy.id, self._source):
+            if not self._by_add and identity.is_outdated(held, copy, replaced):
+                self._note([(row, held)])
+                return True
+            was_added = self._by_add and (is_own or row in self._given)
+            level = identity.match(held, copy, by_add=self._by_add, was_added=was_added)
+            matches[level].append((row, held))
+        sole_edit = matches[Match.EDIT] if len(matches[Match.EDIT]) == 1 else []
+        found = (
+            matches[Match.PROVEN] or matches[Match.TEXT] or twins_of(self._sql, copy) or sole_edit
         )
-        self._note_origins([(row, self._edits[row])])
+        if not found:
+            return False
+        row, before = found[0]
+        if (after := identity.merged(before, copy, by_add=self._by_add)) != before:
+            after = self._absorb_twins(row, after)
+            self._update(row, before, after)
+        self._note([(row, after)])
+        return True
 
-    def _match(self, copy: Version, holders: list[Stored]) -> Stored | None:
-        """The stored post that the copy is a version of. `holders` are those with its id."""
-        holders = sorted(holders, key=lambda holder: holder[1].text != copy.text)
-        for row, held in holders:
-            if merging.is_worldwide(copy.id or "") or (self._source == ADDED and self._is_own(row)):
-                return row, held
-        for row, held in holders:
-            if merging.has_same_content(held, copy):
-                return row, held
-        # Two ids are two posts, unless this one's id is only a number that others use too.
-        twin = self._twin(copy, with_any_id=bool(holders) or not copy.id)
-        return twin or next((one for one in holders if self._is_same_post(*one, copy)), None)
-
-    def _is_same_post(self, row: int, held: Version, copy: Version) -> bool:
-        # A folder or a workbook is one source, in which each file or sheet may count from 1.
-        same_path = row not in self._outcome.tags and self._is_own(row)
-        same_file = self._unchanged >= self._changed or self._copies == 1
-        return merging.is_same_post(held, copy, same_path=same_path, same_file=same_file)
-
-    def _twin(self, copy: Version, *, with_any_id: bool) -> Stored | None:
-        """A stored post with the same author, time and text."""
-        alike = self._select(
-            "fingerprint = ? AND (id IS NULL) IN (1, ?)", copy.fingerprint, not with_any_id
-        )
-        return next((twin for twin in alike if merging.has_same_content(twin[1], copy)), None)
+    def _absorb_twins(self, row: int, post: Version) -> Version:
+        """A post that has gained an author, a time or a text may prove to be another's copy."""
+        for other, twin in twins_of(self._sql, post):
+            if other != row and identity.times_agree(post.created_at, twin.created_at):
+                post = identity.merged(post, twin)
+                self._sql.execute(
+                    "UPDATE OR IGNORE origins SET row = ? WHERE row = ?", [row, other]
+                )
+                self._remove(other)
+        return post
 
     def _insert(self, new: list[Stored], moments: dict[int, int]) -> None:
         if not new:
@@ -198,51 +156,52 @@ class SourceWriter:
         # OR FAIL spares SQLite a journal for the statement: a failure undoes the whole write.
         marks = ", ".join([f"(?, ?{', ?' * len(Version._fields)})"] * len(new))
         self._sql.execute(
-            f"INSERT OR FAIL INTO posts (moment, row, {_COLUMNS}) VALUES {marks}", values
+            f"INSERT OR FAIL INTO posts (moment, row, {COLUMNS}) VALUES {marks}", values
         )
-        self._note_origins(new)
+        self._note(new)
         self._write.changed(min(positions))
         self._outcome.added += len(new)
 
-    def _update(self, row: int, moment: int, before: Version, after: Version) -> None:
+    def _update(self, row: int, before: Version, after: Version) -> None:
+        [(moment,)] = self._sql.execute("SELECT moment FROM posts WHERE row = ?", [row])
         new_moment = moment if after.created_at is None else after.created_at
         self._sql.execute(
-            f"UPDATE posts SET (moment, {_COLUMNS}) = (?{', ?' * len(after)}) WHERE row = ?",
+            f"UPDATE posts SET (moment, {COLUMNS}) = (?{', ?' * len(after)}) WHERE row = ?",
             [new_moment, *after, row],
         )
-        if (replaced := merging.wording_checksum(before)) != merging.wording_checksum(after):
+        if (before.text, before.tags) != (after.text, after.tags):
             self._sql.execute(
                 "UPDATE origins SET outdated = iif(source = ?, NULL, coalesce(outdated, ?))"
                 " WHERE row = ?",
-                [self._source, replaced, row],
+                [self._source, identity.wording_checksum(before.text, before.tags), row],
             )
-        self._write.changed((min(moment, new_moment), row))
-        if not self._outcome.is_new(row):
-            self._outcome.edited.add(row)
+        self._outcome.odd_times.pop(row, None)
+        if after._replace(id=before.id, has_platform_id=before.has_platform_id) != before:
+            self._write.changed((min(moment, new_moment), row))
+            if row < self._outcome.first_new_row:
+                self._outcome.edited.add(row)
 
-    def _note_origins(self, posts: list[Stored]) -> None:
+    def _erase(self, posts: list[Stored]) -> None:
+        for row, _ in posts:
+            self._outcome.withdrawn += row in self._outcome.tags
+            self._outcome.deleted += row < self._outcome.first_new_row
+            self._remove(row)
+        if posts:
+            self._write.needs_erasure = True
+
+    def _remove(self, row: int) -> None:
+        [position] = self._sql.execute("SELECT moment, row FROM posts WHERE row = ?", [row])
+        self._write.changed(position)
+        self._sql.execute("DELETE FROM posts WHERE row = ?", [row])
+        self._given.discard(row)
+        self._outcome.tags.pop(row, None)
+        self._outcome.edited.discard(row)
+        self._outcome.added -= row >= self._outcome.first_new_row
+
+    def _note(self, posts: list[Stored]) -> None:
         tags = {row: version.tags for row, version in posts}
         self._outcome.tags |= tags
-        self._sql.execute(
-            "INSERT OR IGNORE INTO origins (row, source) SELECT value, ? FROM json_each(?)",
-            [self._source, json.dumps(list(tags))],
-        )
-
-    def _with_ids(self, ids: Sequence[str]) -> list[Stored]:
-        return list(self._select(f"id {_IN_LIST}", json.dumps(ids)))
-
-    def _select(self, condition: str, *parameters: Any) -> Iterator[Stored]:
-        """Rows as they will be once this source's edits are written."""
-        query = f"SELECT row, {_COLUMNS} FROM posts WHERE {condition}"
-        for row in self._sql.execute(query, parameters):
-            yield row[0], self._edits.get(row[0]) or Version._make(row[1:])
-
-    def _is_own(self, row: int) -> bool:
-        given_here = self._exists("origins WHERE row = ? AND source = ?", row, self._source)
-        return given_here and row >= self._own_from_row
-
-    def _exists(self, rows: str, *parameters: Any) -> bool:
-        return bool(self._sql.execute(f"SELECT 1 FROM {rows} LIMIT 1", parameters).fetchall())
-
-    def _qualified(self, post_id: str) -> str:
-        return merging.qualified(post_id, self._source)
+        self._given.update(tags)
+        for row, version in posts:
+            if version.created_at is None or version.created_at >= self._present:
+                self._outcome.odd_times[row] = version.created_at

@@ -2,19 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from kg_hashtag.disk.home import data_folder
-from kg_hashtag.errors import InputError
+from kg_hashtag.errors import InputError, KgHashtagError
+from kg_hashtag.graph import Graph
 from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.index.erasing import erase_files
 from kg_hashtag.index.index import Index
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.records.posts import Post
-from kg_hashtag.store.versions import BadPostError, check_texts, check_types, names_of
+from kg_hashtag.store import forgetting
+from kg_hashtag.store.versions import BadPostError, check_texts, names_of, optional
 from kg_hashtag.verbs.request import Request, Result, request_class, signed
 
 Given = ParamSpec("Given")
@@ -46,6 +49,10 @@ class OpenFolder:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         """Open or create a data folder: this one, `KG_HASHTAG_HOME`, or the platform's."""
         self.corpus = Corpus(data_folder(folder))
+        # An erasure that was cut short is finished now or, failing that, by a later command.
+        if self.corpus.store.writable:
+            with suppress(KgHashtagError):
+                self._erase_traces()
 
     @classmethod
     @contextmanager
@@ -74,14 +81,26 @@ class OpenFolder:
         with self.corpus.lock:
             yield self.corpus.refresh()
 
+    def _erase_traces(self) -> None:
+        corpus = self.corpus
+        if (erasure := forgetting.pending_erasure(corpus.store)) is None:
+            return
+        erase_files(corpus)
+        corpus.part(Graph).purge()
+        corpus.store.scrub()
+        forgetting.mark_erased(corpus.store, erasure)
+
 
 def checked_drafts(posts: Sequence[Post], index: Index) -> Drafts:
     """Within the limits on posts, and with authors written as the store writes them."""
     try:
         check_texts([post.text for post in posts])
-        check_types([post.created_at for post in posts], "time", datetime, type(None))
+        times = [post.created_at for post in posts]
+        if (known := optional(times, "time", datetime)) is not times:
+            posts = [
+                replace(post, created_at=when) for post, when in zip(posts, known, strict=True)
+            ]
         authors = names_of([post.author for post in posts], "author")
     except BadPostError as error:
         raise InputError(f"Cannot use a draft: {error.detail}.") from error
-    drafts = Drafts.of(posts, index)
-    return drafts if authors == drafts.authors else replace(drafts, authors=authors)
+    return replace(Drafts.of(posts, index), authors=authors)

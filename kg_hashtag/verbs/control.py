@@ -1,14 +1,11 @@
 """Deciding what may be suggested, and what is kept."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from kg_hashtag.errors import InputError, KgHashtagError
-from kg_hashtag.graph import Graph
-from kg_hashtag.index.erasing import erase_files
 from kg_hashtag.records.control import ForgetReport
 from kg_hashtag.records.posts import Stats
 from kg_hashtag.store import aliases, blocks, export, forgetting, posts
@@ -18,13 +15,6 @@ from kg_hashtag.verbs.base import OpenFolder, verb
 
 
 class ControlVerbs(OpenFolder):
-    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
-        super().__init__(folder)
-        # A `forget` that was cut short is finished now or, failing that, by a later command.
-        if self.corpus.store.writable:
-            with suppress(KgHashtagError):
-                self._erase_traces()
-
     @verb(requests.Stats)
     def stats(self, _: requests.Stats) -> Stats:
         with self._index() as index:
@@ -83,12 +73,3 @@ class ControlVerbs(OpenFolder):
         if isinstance(file, str | os.PathLike):
             return export.export_to_file(self.corpus.store, Path(file), overwrite=overwrite)
         return export.export_to_stream(self.corpus.store, file)
-
-    def _erase_traces(self) -> None:
-        corpus = self.corpus
-        if (erasure := forgetting.pending_erasure(corpus.store)) is None:
-            return
-        erase_files(corpus)
-        corpus.part(Graph).purge()
-        corpus.store.scrub()
-        forgetting.mark_erased(corpus.store, erasure)

@@ -1,5 +1,6 @@
 """Putting posts in."""
 
+import logging
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -7,11 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kg_hashtag.disk.opening import is_standard_input, name_of, on_disk, size_on_disk
+from kg_hashtag.disk.opening import is_standard_input, name_of, on_disk, size_on_disk, translated
+from kg_hashtag.errors import KgHashtagError
 from kg_hashtag.readers import read
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.store.ingest import Ingest
+from kg_hashtag.store.sources import Reading
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, verb
 
@@ -46,11 +49,17 @@ class PostVerbs(OpenFolder):
                     name = source or name_of(file)
                     records = read(path, reading, name=name, progress=partial(advance, size))
                     origin = file if is_standard_input(file) else Path(file).resolve()
-                    ingest.take(records, source=source or str(origin))
+                    with translated(name):
+                        how = Reading.of(path, reading)
+                    ingest.take(records, source or str(origin), how)
                     advance(size, 1)
                     done += size
         report = ingest.report()
         del ingest  # It remembers every post, and indexing needs that memory.
+        try:
+            self._erase_traces()
+        except KgHashtagError as error:
+            logging.getLogger(__name__).warning("Traces of deleted posts remain. %s", error)
         self.corpus.refresh()
         self.corpus.save()
         return report

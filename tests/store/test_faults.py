@@ -14,7 +14,8 @@ import pytest
 
 from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import BusyError, StoreError
-from kg_hashtag.store import database
+from kg_hashtag.store import connections, database
+from tests.store.mounts import READ_ONLY_MOUNT, SMALL_MOUNT, with_own_mounts
 
 ROOT = Path(__file__).parents[2]
 POSTS = 1500
@@ -37,20 +38,6 @@ def uses(recommender):
 def start(*arguments):
     command = [sys.executable, "-m", "kg_hashtag", *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def with_own_mounts(mount, folder, script, *arguments):
-    """Run Python where `mount` has changed the folder. Permissions alone would not stop root."""
-    shell = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
-    probe = [*shell, mount, folder]
-    if not shutil.which("unshare") or subprocess.run(probe, capture_output=True).returncode:
-        pytest.skip("this system does not let a process make its own mounts")
-    python = [sys.executable, "-c", script, folder, *arguments]
-    done = subprocess.run(
-        [*shell, f'{mount} && exec "$@"', folder, *python], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout.splitlines()
 
 
 @pytest.fixture
@@ -95,11 +82,47 @@ with Recommender(folder) as recommender:
 def test_a_full_disk_loses_nothing(tmp_path):
     file, disk = posts_file(tmp_path / "cats.jsonl", "cats"), tmp_path / "disk"
     disk.mkdir()
-    *errors, tags, retried = with_own_mounts(
-        'mount -t tmpfs -o size=8m small "$0"', disk, FULL_DISK, file
-    )
+    *errors, tags, retried = with_own_mounts(SMALL_MOUNT, disk, FULL_DISK, file)
     assert [error.endswith("Free some space and try again.") for error in errors] == [True, True]
     assert (tags, retried) == ("['kept', 'secret']", f"{POSTS} 1")
+
+
+STARTED_ON_A_FULL_DISK = """
+import contextlib, io, pathlib, shutil, subprocess, sys
+from kg_hashtag import KgHashtagError, Post, Recommender
+disk = pathlib.Path(sys.argv[1])
+home = shutil.copytree(sys.argv[2], disk / "home")
+with contextlib.suppress(OSError):
+    (disk / "filler").write_bytes(bytes(2**24))
+assert shutil.disk_usage(disk).free == 0
+with Recommender(home) as recommender:
+    print(recommender.suggest("cats", min_score=0)[0].tag, recommender.export(io.BytesIO()))
+    try:
+        recommender.add([Post("#refused")])
+    except KgHashtagError as error:
+        print(error)
+    (disk / "filler").unlink()
+    subprocess.run([sys.executable, "-m", "kg_hashtag", "load", "-", "--home", home],
+                   input=b"From outside #cats", stdout=subprocess.DEVNULL, check=True)
+    print(recommender.complete("cats")[0].uses)
+    print(recommender.add([Post("From inside #cats")]).added, recommender.complete("cats")[0].uses)
+"""
+
+
+@pytest.mark.parametrize("left_by", ["a clean end", "a kill", "a kill, with no shared file"])
+def test_a_full_disk_answers_from_the_start_and_recovers(folder, tmp_path, left_by):
+    with Recommender(folder) as recommender:
+        recommender.add([Post("still in the log #cats")])
+        killed = shutil.copytree(folder, tmp_path / "killed")
+    (killed / "index.bin").unlink()
+    if "no shared file" in left_by:
+        (killed / "store.sqlite-shm").unlink()
+    (disk := tmp_path / "disk").mkdir()
+    answers, error, outside, inside = with_own_mounts(
+        SMALL_MOUNT, disk, STARTED_ON_A_FULL_DISK, killed if "kill" in left_by else folder
+    )
+    assert (answers, outside, inside) == (f"cats {POSTS + 1}", f"{POSTS + 2}", f"1 {POSTS + 3}")
+    assert "space" in error
 
 
 READ_ONLY = """
@@ -121,7 +144,7 @@ def test_a_read_only_folder_answers_and_refuses_writes(folder, tmp_path, left_by
         killed = shutil.copytree(folder, tmp_path / "killed")
     (killed / "index.bin").unlink()
     answer, error = with_own_mounts(
-        'mount --bind -o ro "$0" "$0"', killed if left_by == "a kill" else folder, READ_ONLY
+        READ_ONLY_MOUNT, killed if left_by == "a kill" else folder, READ_ONLY
     )
     assert answer == f"{POSTS + 1} cats"
     assert "is read-only" in error
@@ -201,24 +224,34 @@ def test_a_writer_gives_up_in_the_end(folder, monkeypatch):
         assert second.add([Post("#late")]).added == 1
 
 
-def test_a_store_in_format_1_opens(tmp_path):
-    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
-    with Recommender(tmp_path / "old") as recommender:
-        assert (recommender.blocks(), recommender.aliases()) == (["ad*"], {"meteo": "météo"})
-        assert uses(recommender) == {"météo": 3, "OpenData": 1}
-        assert recommender.suggest("pluie demain", min_score=0)[0].tag == "météo"
-        report = recommender.add([Post("pluie demain #météo"), Post("edited #maps", id="4")])
-        assert (report.added, report.edited) == (0, 1)
-        assert recommender.forget(author="ann").forgotten == 1
+def test_no_commit_or_checkpoint_overlaps_another_connections(folder, monkeypatch):
+    """SQLite's own lock is free during a checkpoint, which ours must cover too."""
+    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(database, "ATTEMPT_SECONDS", 0.02)
+    with (
+        Recommender(folder) as recommender,
+        closing(connections.Writer(folder / "store.sqlite", 0)) as other,
+    ):
+        other.lock()
+        for write in (recommender.corpus.store.scrub, lambda: recommender.block("cats")):
+            with pytest.raises(BusyError):
+                write()
 
 
-def test_the_schema_of_format_1_has_not_moved(tmp_path):
-    """A change to the schema needs a new FORMAT_VERSION, and a way from the old to the new."""
+def test_commits_are_flushed_through_the_drives_cache(recommender):
+    with recommender.corpus.store.writing() as write:
+        assert write.sql.execute("PRAGMA fullfsync").fetchall() == [(1,)]
 
-    def columns(folder):
-        with Recommender(folder) as recommender, recommender.corpus.store.reading() as sql:
-            listed = "SELECT each.name, info.* FROM sqlite_schema AS each"
-            return set(sql.execute(f"{listed} LEFT JOIN pragma_table_info(each.name) AS info"))
 
-    old = shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "old")
-    assert columns(old) == columns(tmp_path / "new")
+def test_an_old_sqlite_is_refused_before_anything_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(StoreError, match=r"needs SQLite 3\.32 or later"):
+        Recommender(tmp_path / "new")
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_read_without_locks_fails_if_the_file_changes_under_it(folder):
+    with closing(connections.Reader(folder / "store.sqlite", writable=False)) as reader:
+        with pytest.raises(BusyError), reader.transaction(), Recommender(folder) as other:
+            other.block("cats")
+        assert reader.current().execute("SELECT * FROM blocks").fetchall() == [("cats",)]

@@ -5,17 +5,22 @@ import io
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from itertools import permutations
 
 import pytest
 
 from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.control import ForgetReport
+from kg_hashtag.records.posts import Deletion
 from kg_hashtag.store.database import Store
+from kg_hashtag.store.ingest import BATCH_SIZE
+from tests.store.loading import LATER, NOON, TWEET, stored, take, tweet
 
 SECRETS = ["zanzibarword", "quokkatag", "whistleblower", "secret-id", "secret-file"]
 
@@ -46,7 +51,7 @@ def traces(recommender):
 def with_secret(recommender, tmp_path):
     """A post that has been edited, indexed and cached, among enough others to save the index."""
     recommender.add(Post(f"plain words {number} #plain", "ann") for number in range(1100))
-    secret = {"id": "secret-id", "author": "@WhistleBlower"}
+    secret = {"id": "secret-id", "author": "@WhistleBlower", "has_platform_id": True}
     for text in ("first zanzibarword #quokkatag " * 150, "then zanzibarword #quokkatag #plain"):
         recommender.load(write(tmp_path / "secret-file.jsonl", secret | {"text": text}))
     folder = recommender.corpus.folder
@@ -85,6 +90,48 @@ def test_forget_reaches_the_graph(with_secret):
     with_secret.forget(source="secret-file.jsonl")
     assert not traces(with_secret)
     assert with_secret.cypher(query) == [{"key": "plain"}]
+
+
+@pytest.mark.parametrize("loads", [1, 2])
+def test_a_streams_deletion_is_erased_like_a_forgotten_post(recommender, tmp_path, loads):
+    recommender.add(Post(f"plain words {number} #plain", "ann") for number in range(1100))
+    actor = "https://example.social/users/whistleblower"
+    note = {"id": f"{actor}/statuses/1", "content": "zanzibarword #quokkatag", "to": "as:Public"}
+    create = {"type": "Create", "actor": actor, "object": note}
+    delete = {"type": "Delete", "actor": actor, "object": note["id"]}
+    if loads == 2:
+        recommender.load(write(tmp_path / "first.jsonl", create))
+        recommender.cypher("MATCH (h:Hashtag) RETURN h.key")
+        assert {"index.bin", "graph.lbug"} <= {name for name, _ in traces(recommender)}
+    like = {"type": "Like", "actor": actor, "object": "https://example.social/1"}
+    recommender.load(write(tmp_path / "stream.jsonl", create, *[like] * BATCH_SIZE, delete))
+    assert not traces(recommender)
+    assert recommender.stats().posts == 1100
+
+
+@pytest.mark.parametrize("order", list(permutations(["post", "copy", "deletion"])), ids="-".join)
+@pytest.mark.parametrize("id", [None, "1"])
+def test_no_copy_brings_a_deleted_post_back(recommender, order, id):
+    copy = Post("#gone", "@Ann", NOON.replace(second=0), id)
+    records = {"post": tweet("#gone"), "copy": copy, "deletion": Deletion(TWEET)}
+    for source in order:
+        take(recommender, source, records[source])
+    assert not stored(recommender)
+    again = take(recommender, "again", copy, tweet("#gone"), Post("#gone", "ann", LATER))
+    assert (again.added, again.skipped) == (1, {"deleted": 2})
+
+
+def test_each_of_several_posts_with_one_text_can_be_singled_out(recommender):
+    times = [None, NOON, LATER]
+    recommender.add(Post("Friday! #a", "ann", when) for when in times)
+    with pytest.raises(InputError, match="3 posts match") as refusal:
+        recommender.forget(post="Friday! #a")
+    names = dict(re.findall(r"(row:\d+) \(ann, ([^,]+)", str(refusal.value)))
+    assert list(names.values()) == ["no date", NOON.isoformat(), LATER.isoformat()]
+    for name in names:
+        assert [recommender.forget(post=name).forgotten for _ in range(2)] == [1, 0]
+        del times[0]
+        assert [post.created_at for post in stored(recommender)] == times
 
 
 def test_the_next_command_finishes_an_interrupted_forget(with_secret, monkeypatch):
@@ -128,7 +175,7 @@ def test_an_export_loads_back_identically(recommender, tmp_path, name):
     when = datetime(2024, 5, 1, 12, 0, 0, 123456, UTC)
     recommender.add(
         [
-            Post("undated, first #a"),
+            Post("undated, first #a", id=TWEET, has_platform_id=True),
             Post("own list #ignored", "@Ann", when, "007", ("clean-up", "🌍"), when),
             Post("no list #ignored", tags=()),
             Post("  RT @bob: &amp; <b>\r\n\0\x1b\u2028 #é #é  ", "bob"),

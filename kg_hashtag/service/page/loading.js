@@ -77,12 +77,19 @@ function showProgress(file, stage, share) {
   else bar.removeAttribute("value");
 }
 
-function described(file, { posts, tagged, distinct_tags, added, skipped, problems }) {
+function described(file, report) {
+  const { posts, tagged, distinct_tags, added, skipped, problems, undated, future } = report;
+  const noDates =
+    undated === posts ? "Found no dates." : `Without a date: ${counted(undated, "post")}.`;
   const reasons = Object.entries(skipped).map(([reason, count]) => `${reason} (${count})`);
   return [
     `Loaded ${file.name}: ${counted(posts, "post")}, ${added.toLocaleString("en")} new.` +
       ` ${tagged.toLocaleString("en")} tagged, with ${counted(distinct_tags, "different hashtag")}.`,
     ...(reasons.length ? [`Left out: ${reasons.join(", ")}.`] : []),
+    ...(undated ? [noDates] : []),
+    ...(future
+      ? [`Dated in the future, and not counted until then: ${counted(future, "post")}.`]
+      : []),
     ...problems
       .slice(0, SHOWN_PROBLEMS)
       .map(({ file, line, detail }) => `${file}${line ? `, line ${line}` : ""}: ${detail}`),

@@ -4,5 +4,5 @@ CREATE TABLE blocks (entry TEXT PRIMARY KEY) WITHOUT ROWID;
 -- As the user gave them, so that each can be undone: a target may itself be aliased.
 CREATE TABLE aliases (key TEXT PRIMARY KEY, target TEXT NOT NULL) WITHOUT ROWID;
 
--- One line for each `forget` whose posts may still lie in free pages or in derived files.
+-- One line for each `forget` or deletion whose posts may still lie in free pages or in derived files.
 CREATE TABLE erasures (number INTEGER PRIMARY KEY AUTOINCREMENT);

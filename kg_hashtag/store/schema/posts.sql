@@ -8,10 +8,11 @@ CREATE TABLE posts (
     edited_at INTEGER,
     text TEXT NOT NULL,
     tags TEXT NOT NULL,          -- as typed, one to a line
-    fingerprint INTEGER NOT NULL -- of author, time and text; it finds posts that have no id
+    fingerprint INTEGER NOT NULL, -- of author, day and text
+    has_platform_id INTEGER NOT NULL DEFAULT 0 -- if not, other posts may have the same id
 );
-CREATE UNIQUE INDEX posts_by_id ON posts (id);
-CREATE INDEX posts_by_fingerprint ON posts (fingerprint, id IS NULL);
+CREATE INDEX posts_by_id ON posts (id);
+CREATE INDEX posts_by_fingerprint ON posts (fingerprint, created_at, id IS NULL);
 CREATE INDEX posts_by_moment ON posts (moment);
 
 -- The loaded files. Source 0 stands for `add`.
@@ -23,14 +24,17 @@ CREATE TABLE origins (
     row INTEGER NOT NULL REFERENCES posts ON DELETE CASCADE,
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     outdated INTEGER,            -- checksum of this source's wording, once another's replaced it
+    content INTEGER,             -- checksum of the file, when it last gave this post
+    options INTEGER,             -- checksum of the options with which it was read then
     PRIMARY KEY (row, source)
 ) WITHOUT ROWID;
 
 -- Posts that a stream deleted, so that loading them again does not bring them back.
 CREATE TABLE tombstones (
-    id TEXT NOT NULL,
+    digest INTEGER NOT NULL,     -- of the post's id, or of its author, day and text
+    created_at INTEGER NOT NULL, -- 0 with an id, and for a post with no time
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
-    PRIMARY KEY (id, source)
+    PRIMARY KEY (digest, created_at, source)
 ) WITHOUT ROWID;
 
 -- One line for each write. What was derived at a listed stamp can catch up from the earliest
@@ -41,3 +45,4 @@ CREATE TABLE revisions (
     from_moment INTEGER,
     from_row INTEGER
 );
+INSERT INTO revisions (number, stamp) VALUES (0, lower(hex(randomblob(8))));

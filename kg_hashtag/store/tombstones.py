@@ -1,0 +1,58 @@
+"""What is kept of a post that its platform deleted, so that no file brings it back.
+
+Only digests are kept, of its id and of its content, since an id may hold the author's name.
+"""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+
+from kg_hashtag.store.identity import times_agree
+from kg_hashtag.store.versions import Version, author_key
+
+LONGEST_ROW_NUMBER = 8
+"""A deletion spares a post with an id this short, unless that is known to be the platform's."""
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
+
+
+def is_named_by_deletions(post: Version) -> bool:
+    return bool(post.id and (post.has_platform_id or len(post.id) > LONGEST_ROW_NUMBER))
+
+
+def bury(
+    sql: sqlite3.Connection, source: int, ids: Iterable[str] = (), posts: Iterable[Version] = ()
+) -> None:
+    marks = [(digest(id), 0, source) for id in ids]
+    marks += [(_content_digest(post), post.created_at or 0, source) for post in posts]
+    sql.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", marks)
+
+
+def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, int | None]:
+    """The deleted ones, each with the source that deleted its id, or None if known by content."""
+    if not sql.execute("SELECT 1 FROM tombstones LIMIT 1").fetchall():
+        return {}
+    by_id, by_content = defaultdict(list), defaultdict(list)
+    for copy in copies:
+        if copy.id and is_named_by_deletions(copy):
+            by_id[digest(copy.id)].append(copy)
+        if not copy.has_platform_id:  # With an id of its own, it was posted again.
+            by_content[_content_digest(copy)].append(copy)
+    found: dict[Version, int | None] = {}
+    for mark, created_at, source in sql.execute(
+        "SELECT * FROM tombstones WHERE digest IN (SELECT value FROM json_each(?))",
+        [json.dumps([*by_id, *by_content])],
+    ):
+        found |= dict.fromkeys(by_id[mark], source)
+        for copy in by_content[mark]:
+            if times_agree(copy.created_at, created_at):
+                found.setdefault(copy, None)
+    return found
+
+
+def _content_digest(post: Version) -> int:
+    return digest(f"{post.fingerprint}\n{author_key(post.author)}\n{post.text}")
