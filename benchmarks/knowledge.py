@@ -28,7 +28,6 @@ from kg_hashtag.knowledge.sources import (
     built_in,
     family_of,
     knowledge_of,
-    wordnet_alone,
 )
 from kg_hashtag.knowledge.splitting import Splitter
 from kg_hashtag.knowledge.table import ADJECTIVE, ADVERB, NAME, NOUN, VERB
@@ -52,7 +51,7 @@ _KINDS = {"NOUN": (NOUN, NAME), "VERB": (VERB,), "ADJ": (ADJECTIVE,), "ADV": (AD
 
 def correlations(pairs_file: Path) -> tuple[float, float, float]:
     """Spearman's for Wu-Palmer, Lin with Seco's IC, and Lin with counts; best pair of senses."""
-    knowledge, rows = wordnet_alone(), []
+    knowledge, rows = built_in(), []
     for line in pairs_file.read_text(encoding="utf-8").splitlines():
         *words, judged = line.split()
         left, right = (
@@ -67,7 +66,7 @@ def correlations(pairs_file: Path) -> tuple[float, float, float]:
 
 def _senses(knowledge: Knowledge, lemma: str, part_of_speech: str) -> dict[int, int]:
     kinds, lexicon = knowledge.table.kinds, knowledge.lexicon
-    senses = lexicon.senses(lemma) or lexicon.senses(lexicon.lemma(lemma))
+    senses = lexicon.contenders(lemma) or lexicon.contenders(lexicon.lemma(lemma))
     return {sense: uses for sense, uses in senses.items() if kinds[sense] in _KINDS[part_of_speech]}
 
 

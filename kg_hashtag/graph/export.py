@@ -6,7 +6,7 @@ import numpy as np
 
 from kg_hashtag.graph.engine import Edges, Nodes, Tables
 from kg_hashtag.graph.snapshot import Snapshot, TermFacts
-from kg_hashtag.knowledge.projection import project
+from kg_hashtag.knowledge.projection import ConceptNode, project
 from kg_hashtag.numeric.arrays import Rows, offsets_of
 from kg_hashtag.numeric.matrices import Matrix, rows_of
 from kg_hashtag.store.database import Store
@@ -22,9 +22,7 @@ def tables_of(snapshot: Snapshot, displays: Sequence[str], store: Store) -> Tabl
     nodes = {
         "Term": Nodes("Term", TermFacts._fields, snapshot.term_facts),
         "Hashtag": Nodes("Hashtag", ("key", "display", "uses"), hashtags),
-        "Concept": Nodes(
-            "Concept", ("iri", "label", "source", "hashtags"), sorted(knowledge.concepts)
-        ),
+        "Concept": Nodes("Concept", ConceptNode._fields, sorted(knowledge.concepts)),
     }
     concepts = nodes["Concept"]
     edges = [

@@ -49,6 +49,7 @@ class Lexicon:
         self.table = table
         self.lemma = lru_cache(REMEMBERED)(self._lemma)
         self.senses = lru_cache(REMEMBERED)(self._senses)
+        self.contenders = lru_cache(REMEMBERED)(self._contenders)
         self.lemmas = lru_cache(REMEMBERED)(self._lemmas)
 
     def __contains__(self, lemma: str) -> bool:
@@ -106,6 +107,15 @@ class Lexicon:
         senses, origins = self._sense_numbers(lemma).tolist(), self.table.senses.origins
         return [at for at in senses if origins[at] != FROM_STARTER] or senses
 
+    def _without_starter(self, lemma: str, senses: dict[int, int]) -> dict[int, int]:
+        concepts = self.table.senses.concepts[self._deciding(lemma)]
+        deciding = set(self.table.representatives[concepts].tolist())
+        return {sense: uses for sense, uses in senses.items() if sense in deciding}
+
+    def _contenders(self, lemma: str, english: bool = True) -> dict[int, int]:
+        """The senses for a disambiguator. The starter's have no glosses to be told apart by."""
+        return self._without_starter(lemma, self.senses(lemma, english))
+
     def _senses(self, lemma: str, english: bool = True) -> dict[int, int]:
         """Its concepts, the likeliest first, each with the number of its uses."""
         senses, numbers = self.table.senses, self._sense_numbers(lemma)
@@ -135,9 +145,7 @@ class Lexicon:
         is_own_name = self.lemmas(first)[0] == lemma
         if labels[first].islower() or (is_own_name and first in self._places):
             return senses
-        others = self.table.representatives[
-            self.table.senses.concepts[self._deciding(lemma)]
-        ].tolist()
+        others = self._without_starter(lemma, senses)
         noun = next((at for at in others if kinds[at] == NOUN and labels[at].islower()), first)
         return {noun: senses[noun]} | senses
 

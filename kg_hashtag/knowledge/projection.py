@@ -1,7 +1,7 @@
 """The part of the knowledge that goes into the graph, and its links to terms and hashtags."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,15 @@ from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.reading import read_words
 from kg_hashtag.knowledge.sources import Knowledge, knowledge_of
 from kg_hashtag.knowledge.splitting import Splitter
-from kg_hashtag.knowledge.table import RELATION_NAMES, SIMILAR, SYNONYM, Links
+from kg_hashtag.knowledge.table import (
+    FROM_IMPORT,
+    FROM_STARTER,
+    FROM_WORDNET,
+    RELATION_NAMES,
+    SIMILAR,
+    SYNONYM,
+    Links,
+)
 from kg_hashtag.knowledge.words import OTHER_STOP_WORDS, is_content
 from kg_hashtag.numeric.arrays import Flags, grouped
 from kg_hashtag.store.database import Store
@@ -19,10 +27,16 @@ WHOLE_UP_TO_CONCEPTS = 20_000
 """An import of at most this size goes in whole; of a larger one, only what the posts lead to."""
 
 
-@dataclass(frozen=True)
-class ConceptGraph:
-    concepts: list[tuple[str, str, str, str]]
-    """IRI, label, source, and customary hashtags as one text: `#Cats #Cat`."""
+class ConceptNode(NamedTuple):
+    iri: str
+    label: str
+    source: str
+    hashtags: str
+    """The customary ones: `#Cats #Cat`."""
+
+
+class ConceptGraph(NamedTuple):
+    concepts: list[ConceptNode]
     relations: list[tuple[str, str, str]]
     """From, IS_A or PART_OF or SYNONYM, to. A SYNONYM is listed in both directions."""
     term_concepts: list[tuple[str, str]]
@@ -70,7 +84,7 @@ def project(store: Store, terms: Sequence[str], hashtags: Mapping[str, str]) -> 
     kept_links = sorted({*zip(sources.tolist(), relations.tolist(), targets.tolist(), strict=True)})
     return ConceptGraph(
         [
-            (iris[at], labels[at], knowledge.source(at), customary.get(at, ""))
+            ConceptNode(iris[at], labels[at], knowledge.source(at), customary.get(at, ""))
             for at in is_kept.nonzero()[0].tolist()
         ],
         [(iris[start], RELATION_NAMES[kind], iris[end]) for start, kind, end in kept_links],
@@ -80,14 +94,15 @@ def project(store: Store, terms: Sequence[str], hashtags: Mapping[str, str]) -> 
 
 
 def _denoted(lexicon: Lexicon, lemmas: Sequence[str], english: bool) -> list[int]:
-    """With no context to go by: each lemma's commonest synset, and every import of that name."""
-    concepts, synsets = [], lexicon.table.synsets
+    """With no context to go by: each lemma's commonest synset, and every other of that name."""
+    concepts, origins = [], lexicon.table.origins
     for lemma in lemmas:
         if lemma in lexicon.table.word_numbers:
             named = lexicon.named(lemma)
-            concepts += [concept for concept in named if concept >= synsets]
+            concepts += [concept for concept in named if origins[concept] == FROM_IMPORT]
             if english:
-                concepts += [concept for concept in named if concept < synsets][:1]
+                concepts += [concept for concept in named if origins[concept] == FROM_WORDNET][:1]
+                concepts += [concept for concept in named if origins[concept] == FROM_STARTER]
     return list(dict.fromkeys(concepts))
 
 

@@ -136,6 +136,7 @@ def test_the_starters_senses_come_after_wordnets():
     assert len(shared) > 100
     for word in shared:
         assert [*ours.senses(word)][: len(plain.senses(word))] == [*plain.senses(word)]
+        assert ours.contenders(word) == plain.senses(word)
         assert ours.senses(word, english=False) == {}
 
 

@@ -31,7 +31,7 @@ class Disambiguator:
         self._sense_bag = lru_cache(REMEMBERED_BAGS)(self._bag_of_sense)
 
     def sense_at(self, lemmas: Sequence[str], at: int, english: bool) -> int:
-        senses = self._lexicon.senses(lemmas[at], english)
+        senses = self._lexicon.contenders(lemmas[at], english)
         if len(senses) < 2 or not (english and self._stages.disambiguate):
             return next(iter(senses), NO_CONCEPT)
         return self.choose(senses, lemmas[:at], lemmas[at + 1 :])
