@@ -12,6 +12,7 @@ from kg_hashtag.errors import GraphError
 from kg_hashtag.graph.queries import query_text
 from kg_hashtag.graph.shape import Shape
 from kg_hashtag.index.snapshots import Watermark
+from kg_hashtag.knowledge.sources import starter_digest
 from kg_hashtag.numeric.arrays import Floats, Rows
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.database import Revision
@@ -72,6 +73,7 @@ class SyncState:
     counts: dict[str, int]
     complete: bool = True
     layout: int = 1
+    starter: str = ""
 
     @cached_property
     def blocklist(self) -> Blocklist:
@@ -79,8 +81,8 @@ class SyncState:
 
     def reflects(self, watermark: Watermark, shape: Shape) -> bool:
         """Any revision counts, since the graph also holds blocks, aliases and concepts."""
-        held = Watermark(self.revision, self.posts), self.shape, self.layout
-        return self.complete and held == (watermark, shape, LAYOUT)
+        held = Watermark(self.revision, self.posts), self.shape, self.layout, self.starter
+        return self.complete and held == (watermark, shape, LAYOUT, starter_digest())
 
     def encoded(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -20,6 +20,7 @@ from kg_hashtag.graph.shape import Shape, ShapeSettings
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import display
 from kg_hashtag.index.snapshots import Watermark
+from kg_hashtag.knowledge.sources import starter_digest
 from kg_hashtag.records.graph import GraphStatus, SyncReport
 from kg_hashtag.store.blocks import blocklist
 
@@ -207,7 +208,8 @@ class Graph:
                     return 0, 0
                 tables = tables_of(snapshot, displays, corpus.store)
                 facts = owner, revision, posts, newest, shape, blocks, aliases, tables.counts()
-                return engine.replace(tables, SyncState(*facts, layout=LAYOUT))
+                state = SyncState(*facts, layout=LAYOUT, starter=starter_digest())
+                return engine.replace(tables, state)
 
     def _remember(self, shape: Shape) -> str:
         """Note the settings and the destination, and return the folder's id."""

@@ -123,6 +123,12 @@ def shipped(file: str) -> bytes:
 
 
 @cache
+def starter_digest() -> str:
+    """It changes from one release to the next, with no new revision of any store."""
+    return stored.digest_of(shipped(STARTER_FILE))
+
+
+@cache
 def built_in() -> Knowledge:
     """What a data folder knows until something is imported or removed."""
     return Knowledge(shipped(WORDNET_FILE), starter=shipped(STARTER_FILE))

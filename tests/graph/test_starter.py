@@ -21,3 +21,10 @@ def test_it_is_there_until_removed_and_its_hashtags_do_not_pass_for_used(
     assert recommender.cypher(count) == [{"concepts": recommender.ontologies()[-1].concepts}]
     recommender.remove_ontology("starter")
     assert recommender.cypher(count) == [{"concepts": 0}]
+
+
+def test_another_releases_starter_makes_the_graph_stale(recommender, hourly, monkeypatch):
+    recommender.add(hourly("purr #Cats"))
+    assert recommender.sync_graph().status.state == "current"
+    monkeypatch.setattr("kg_hashtag.graph.engine.starter_digest", lambda: "another")
+    assert recommender.graph_status().state == "stale"
