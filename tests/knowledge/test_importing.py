@@ -34,6 +34,12 @@ def fact(head, relation, tail):
     return f"<{DBPEDIA}{head}> <http://dbpedia.org/ontology/{relation}> <{DBPEDIA}{tail}> .\n"
 
 
+@pytest.fixture(autouse=True)
+def _without_the_starter(recommender):
+    """It grows, and may come to know any word that these tests import."""
+    recommender.remove_ontology("starter")
+
+
 def relations(recommender, terms=(), hashtags=()):
     graph = project(recommender.corpus.store, terms, {tag.lower(): tag for tag in hashtags})
     named = {iri: f"{label} ({source})" for iri, label, source, _ in graph.concepts}
@@ -45,7 +51,6 @@ def relations(recommender, terms=(), hashtags=()):
 
 
 def test_terms_and_hashtags_denote_concepts(recommender):
-    recommender.remove_ontology("starter")
     found = relations(recommender, ["trumpets", "the", "zyxgrob"], ["climateaction", "NewYorkCity"])
     assert {link for link in found if "DENOTES" in link} == {
         "trumpets DENOTES cornet (wordnet)",
@@ -231,7 +236,7 @@ def test_the_commands(cli, write):
     assert "Loaded tools: 3 concepts, 2 IS_A." in loaded and "Aligned to WordNet: 0." in loaded
     assert cli("ontology", "load", file).stdout == loaded
     listed = json.loads(cli("ontology", "list", "--json").stdout)
-    assert [report["name"] for report in listed] == ["wordnet", "tools", "starter"]
+    assert [report["name"] for report in listed] == ["wordnet", "tools"]
     shown = cli("ontology", "show", "#ContainerTools").stdout
     assert "includes: Kubernetes, Docker" in shown and "\x1b" not in shown + loaded
     assert "is taken by" in cli("ontology", "load", write("tools.rdf", OWL_XML)).stderr
