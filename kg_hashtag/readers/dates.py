@@ -20,16 +20,16 @@ MAX_WAITING_RECORDS = 200_000
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _MONTH_NUMBER = {name: f"{number:02}" for number, name in enumerate(_MONTHS.split(), 1)}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
-_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d+)?")
-_TIME = re.compile(
-    r"(?<![\d:])(\d\d?)(?::|(?<=\d \d\d)\.|(?<=\d \d)\.)([0-5]\d)(?::([\d.]+)|$|(?= ?[^\d.]))"
-)
+_TIME_WITH_POINT = re.compile(r"(?<=\d )(\d\d?)\.([0-5]\d)()$")
+_TIME = re.compile(r"(?<![\d:])(\d\d?):([0-5]\d)(?::([0-6]\d(?:[.,]\d+)?))?(?![\d:])")
+# With the weekday before it, in any language
 _IN_FIGURES = re.compile(
-    r"(?<![\d:])(\d{4}|\d\d?)[-/.年 ] ?(\d\d?)[-/.月 ] ?(\d{4}|\d\d?)(?![\d:])[.日]?"
+    r"(?:^[^\W\d]+\.?,? |(?<![\d:]))"
+    r"(\d{4}|\d\d?)[-/.年 ] ?(\d\d?)[-/.月 ] ?(\d{4}|\d\d?)(?![\d:])[.日]?"
 )
-_ISO_OR_MONTH_NAME = re.compile(r"\d{4}-\d\d-\d\d|\d{8}T|" + _MONTHS.replace(" ", "|"), re.I)
+_MONTH_IS_CLEAR = re.compile(r"\d{8}[T ,]|" + _MONTHS.replace(" ", "|"), re.I)
 # dateutil reads "GMT+2" as POSIX does, as two hours behind.
 _NOISE = re.compile(r"(GMT|UTC) ?(?=[+-]\d)|\(.*\)|·")
 
@@ -85,7 +85,7 @@ class Dates:
         self._given = day_first
         self._seen: set[bool] = set()
         self._relied_on_order = False
-        self._half_day = lru_cache(maxsize=2**14)(self._by_dateutil)
+        self._half_day = lru_cache(maxsize=2**14)(self._start_of)
 
     @property
     def knows_order(self) -> bool:
@@ -108,8 +108,8 @@ class Dates:
         return when
 
     def _parse(self, value: object) -> datetime:
-        """dateutil takes 40 µs for a date, twice the rest of a post's load. So it is given only
-        the start of each half day, once, and the time since then is added."""
+        """dateutil takes 20 µs for a date, as long as the rest of a post's load. So it is shown
+        each layout once: the time, and a day that is in figures, are put in afterwards."""
         if isinstance(value, datetime):
             return value
         if not isinstance(value, str | int | float | date) or len(text := str(value)) > 100:
@@ -117,24 +117,24 @@ class Dates:
         if text[4:5] == "-":
             with suppress(ValueError):
                 return datetime.fromisoformat(text)
+        if len(text) == 30:
+            with suppress(ValueError):
+                return from_x(text)
         text = " ".join(text.split())
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
-        if not (time := _TIME.search(text)):
+        if not (time := _TIME.search(text) or _TIME_WITH_POINT.search(text)):
             return self._half_day(text)
         half, hour = divmod(int(time[1]), 12)
         start = self._half_day(f"{text[: time.start()]}{12 * half}:00{text[time.end() :]}")
-        return start + timedelta(0, 3600 * hour + 60 * int(time[2]) + float(time[3] or 0))
+        seconds = float(time[3].replace(",", ".")) if time[3] else 0
+        return start + timedelta(0, 3600 * hour + 60 * int(time[2]) + seconds)
 
-    def _by_dateutil(self, text: str) -> datetime:
-        from dateutil.parser import parse
-
-        text = _IN_FIGURES.sub(lambda day: f"{self._day(*day.groups())} ", _NOISE.sub("", text), 1)
-        # Anywhere else dateutil would guess the month, or take what is missing from the default.
-        first, second = (parse(text, default=day, tzinfos=_zone) for day in _DEFAULTS)
-        if first != second or not _ISO_OR_MONTH_NAME.search(text):
-            raise ValueError(text)
-        return first
+    def _start_of(self, text: str) -> datetime:
+        if not (figures := _IN_FIGURES.search(text)):
+            return _by_dateutil(text)
+        any_day = _by_dateutil(f"{text[: figures.start()]}1 Jan 2000 {text[figures.end() :]}")
+        return datetime.combine(self._day(*figures.groups()), any_day.timetz())
 
     def _day(self, first: str, second: str, last: str) -> date:
         if len(first) == 4:
@@ -156,7 +156,7 @@ class Dates:
 def from_x(text: str) -> datetime:
     """X's own form, "Mon Jun 10 09:00:00 +0000 2024", or the ISO form of its other formats.
 
-    `strptime` would add a third to the load of an archive.
+    dateutil would double the time to load an archive.
     """
     if len(text) == 30 and (month := _MONTH_NUMBER.get(text[4:7])):
         text = f"{text[26:]}-{month}-{text[8:10]}T{text[11:19]}{text[20:25]}"
@@ -174,6 +174,19 @@ def _from_number(number: float) -> datetime:
         if 1e8 < number / per_second < 1e10:  # 1973 to 2286
             return to_datetime(round(number * (10**6 / per_second)))
     raise ValueError(number)
+
+
+@lru_cache(maxsize=2**14)
+def _by_dateutil(text: str) -> datetime:
+    from dateutil.parser import parse
+
+    text = _NOISE.sub("", text)
+    when = parse(text, default=datetime.min, tzinfos=_zone)
+    # dateutil fills in whatever is missing: the year 1, a day in the first week, or a guess.
+    has_day = when.day > 7 or when == parse(text, default=datetime(1, 1, 15), tzinfos=_zone)
+    if when.year == 1 or not has_day or not _MONTH_IS_CLEAR.search(text):
+        raise ValueError(text)
+    return when
 
 
 def _zone(name: str | None, offset: int | None) -> int:

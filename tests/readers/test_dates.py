@@ -29,6 +29,8 @@ EVENING = datetime(2024, 1, 27, 17, 30, tzinfo=UTC)
         "28 Jan 2024 02:30 JST",
         "27 Jan 2024 17:30 IST",  # India, Ireland or Israel: as good as no zone.
         "Sat 27/01/2024 17:30",
+        "sam. 27/01/2024 17:30:00,000",
+        "Sat Jan 27 12:30:00 EST -0500 2024",
         "27 January 2024 17:30",
         "27-Jan-24 17:30",
         "January 27th, 2024 at 5:30pm",
@@ -67,6 +69,7 @@ def test_days_without_a_time():
         "17:30",
         "March 2024",
         "March 5",
+        "Sat March 2024",
         "2024",
         "31/02/2024",
         "2024-13-01",
