@@ -70,6 +70,8 @@ def _describe(report: LoadReport) -> None:
             f"Dated in the future, and not counted until then: {_counted(report.future, 'post')}."
             " If day and month are swapped, load the file again with --day-first or --month-first."
         )
+    if report.skipped.keys() & {"followers only", "not public"}:
+        warn("If the posts that are not public are your own, --include-restricted takes them.")
     if report.posts and not report.tagged:
         warn("None of these posts has a hashtag. If a column lists them, give --tags-column.")
 

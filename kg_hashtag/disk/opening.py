@@ -98,7 +98,7 @@ def opened(file: File, encoding: str | None = None) -> Iterator[Content]:
 
 def file_at(place: Path | IO[bytes], name: str) -> File:
     if not isinstance(place, Path):
-        return File(name, size_on_disk(place), lambda: nullcontext(place), lambda _: None)
+        return File(name, size_on_disk(place), partial(_from_start, place), lambda _: None)
 
     def beside(other: str) -> File | None:
         # A copy under another name has no neighbours of its own.
@@ -107,6 +107,11 @@ def file_at(place: Path | IO[bytes], name: str) -> File:
         return None
 
     return File(name, size_on_disk(place, name), lambda: place.open("rb"), beside)
+
+
+def _from_start(stream: IO[bytes]) -> AbstractContextManager[IO[bytes]]:
+    stream.seek(0)
+    return nullcontext(stream)
 
 
 @contextmanager
@@ -130,9 +135,8 @@ def on_disk(file: Given) -> Iterator[Path | IO[bytes]]:
 
 
 def size_on_disk(place: Path | IO[bytes], name: str = "") -> int:
-    """Leaves an open file at its start."""
     if not isinstance(place, Path):
-        return place.seek(0, io.SEEK_END) - place.seek(0)
+        return place.seek(0, io.SEEK_END)
     with translated(name or str(place)):
         files = filter(Path.is_file, place.rglob("*")) if place.is_dir() else [place]
         return sum(file.stat().st_size for file in files)

@@ -18,7 +18,7 @@ from kg_hashtag.readers.columns import find_columns, missing_column
 from kg_hashtag.readers.json_values import ITEM, MAX_PATH, SAMPLES, Json, JsonText, Path
 from kg_hashtag.readers.problems import Found, Item, NoPostsError, found_or_skipped
 from kg_hashtag.readers.rows import from_row, with_listed_tags
-from kg_hashtag.records.posts import Post
+from kg_hashtag.records.posts import Post, Skipped
 from kg_hashtag.records.reading import ReadOptions
 
 
@@ -115,10 +115,12 @@ def _from_fields(options: ReadOptions, item: Json) -> list[Item]:
         return [found_or_skipped(Post(value), privacy.PUBLIC)]
     if not isinstance(value, dict):
         raise ValueError("not an object with a text")
-    columns = find_columns(tuple(value), options)
-    if columns.text is None:
-        raise ValueError("no field for the text")
-    return [from_row(list(value.values()), columns, privacy.of_fields(value))]
+    columns, audience = find_columns(tuple(value), options), privacy.of_fields(value)
+    if columns.text is not None:
+        return [from_row(list(value.values()), columns, audience)]
+    if audience is privacy.DIRECT:  # Such as a picture in a chat.
+        return [Skipped(privacy.REASONS[audience])]
+    raise ValueError("no field for the text")
 
 
 def _places(values: list[Any]) -> _Places:

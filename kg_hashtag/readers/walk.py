@@ -1,6 +1,8 @@
 """From a path to its records, through whatever folders and archives lie between."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -40,6 +42,8 @@ def read(
 def _read_file(
     file: File, options: ReadOptions, progress: Progress, archived: bool = False
 ) -> Iterator[Record]:
+    if options.format == "text":
+        _check_is_public(file, replace(options, format=None))
     with opened(file, options.encoding) as content:
         bundle = bundles.in_archive(content)
         if bundle is None:
@@ -52,6 +56,16 @@ def _read_file(
             raise InputError(f"{file.name} is an archive in an archive. Unpack the outer one.")
         else:
             yield from _read_bundle(bundle, file.name, options, progress, archived=True)
+
+
+def _check_is_public(file: File, options: ReadOptions) -> None:
+    """Read as lines of text, a table or JSON would lose the marks of what is not public."""
+    reasons = set()
+    with suppress(InputError):
+        for record in _read_file(file, options, lambda share: None, archived=True):
+            reasons |= {record.reason} if isinstance(record, Skipped) else set()
+    if not reasons.isdisjoint(privacy.REASONS.values()):
+        raise InputError(f"{file.name} holds records that are not public. Leave out --format.")
 
 
 def _read_bundle(

@@ -131,6 +131,25 @@ def test_what_only_looks_like_a_mark_costs_no_post(records, fields):
     assert outcomes(records(json.dumps({"text": "a"} | fields))) == ["post"]
 
 
+def test_marks_cannot_be_passed_over_as_plain_text(records):
+    with pytest.raises(InputError, match="not public"):
+        records("text,visibility\na,Only me\n", format="text")
+
+
+def test_a_message_with_no_text_is_no_fault(records):
+    messages = [{"sender_name": "ann", "content": "a"}, {"sender_name": "ann", "photos": []}]
+    assert outcomes(records(json.dumps(messages))) == [DIRECT] * 2
+
+
+def test_the_command_counts_what_it_leaves_out_and_names_the_opt_in(cli, saved):
+    file = saved("text,visibility\na,public\nb,private\nc,Friends\nd,direct\n")
+    first = cli("load", file)
+    assert "Left out: followers only 1, not public 1, direct message 1." in first.stdout
+    assert "--include-restricted" in first.stderr
+    second = json.loads(cli("load", file, "--include-restricted", "--json").stdout)
+    assert (second["added"], second["skipped"]) == (2, {DIRECT: 1})
+
+
 def test_messages_are_known_by_the_name_of_their_file_or_sheet(records):
     assert outcomes(records("Ann: hello #a", "WhatsApp Chat with Bob.txt")) == [DIRECT]
     assert outcomes(records("text\nhello #a", "Direct messages 2024.csv")) == [DIRECT]
