@@ -111,6 +111,13 @@ def test_loading_a_folder_and_with_options(verbs, tmp_path):
     assert verbs.stats().first_post == datetime(2024, 2, 1, tzinfo=UTC)
 
 
+def test_restricted_posts_are_loaded_only_when_asked_for(verbs, tmp_path):
+    (file := tmp_path / "mine.csv").write_text("text,visibility\nOne,private\nTwo,direct\n")
+    assert verbs.load(file).skipped == {"followers only": 1, "direct message": 1}
+    report = verbs.load(file, include_restricted=True)
+    assert (report.added, report.skipped) == (1, {"direct message": 1})
+
+
 def test_export(verbs, tmp_path, posts):
     stream, file = io.BytesIO(), tmp_path / "all.jsonl.gz"
     assert verbs.export(stream) == verbs.export(file) == len(posts)
