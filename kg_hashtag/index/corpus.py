@@ -17,6 +17,7 @@ from kg_hashtag.index.saving import (
     saved_columns,
 )
 from kg_hashtag.store import posts
+from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.database import Revision, Store
 
 SAVE_AFTER_POSTS = 1_000
@@ -114,7 +115,7 @@ class Corpus:
                 self._unsaved_posts = 0
             rebuild = not store.remembers(revision)
             if rebuild:
-                index, self._unsaved_posts = Index(posts.aliases(store)), 0
+                index, self._unsaved_posts = Index(resolved_aliases(store)), 0
             if start := posts.BEGINNING if rebuild else store.first_change_since(revision):
                 index.truncate(start)
                 for batch in posts.tagged_posts(store, start):

@@ -11,7 +11,6 @@ import os
 import re
 import sys
 from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from datetime import datetime
 from functools import cache, reduce
@@ -176,9 +175,8 @@ def plain(value: Any) -> Any:
         return os.fspath(value)
     if isinstance(value, Mapping):
         return {plain(name): plain(item) for name, item in value.items()}
-    with suppress(ValueError):  # pandas' NaT is a datetime with no date.
-        if isinstance(value, datetime):
-            return datetime.combine(value.date(), value.timetz())
+    if isinstance(value, datetime):  # pandas' NaT is one too, and stands for no time.
+        return None if value != value else datetime.combine(value.date(), value.timetz())
     if type(value).__module__ == "numpy":
         return value.tolist()
     return list(map(plain, value)) if _is_listing(value) else value

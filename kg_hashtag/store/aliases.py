@@ -11,6 +11,20 @@ def given_aliases(store: Store) -> dict[str, str]:
         return dict(sql.execute("SELECT key, target FROM aliases ORDER BY key"))
 
 
+def resolved_aliases(store: Store) -> dict[str, str]:
+    """For each aliased key, the key it counts as: the end of its chain of aliases."""
+    with store.reading() as sql:
+        return dict(
+            sql.execute(
+                "WITH RECURSIVE resolved (key, target) AS ("
+                " SELECT key, target FROM aliases WHERE target NOT IN (SELECT key FROM aliases)"
+                " UNION ALL SELECT aliases.key, resolved.target"
+                " FROM resolved JOIN aliases ON aliases.target = resolved.key"
+                ") SELECT key, target FROM resolved ORDER BY key"
+            )
+        )
+
+
 def alias(store: Store, tag: str, target: str) -> None:
     key, target_key = checked_key(tag), checked_key(target)
     if "*" in key + target_key:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from kg_hashtag.errors import InputError
+from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.database import Store
-from kg_hashtag.store.posts import aliases
 from kg_hashtag.store.versions import checked_key
 from kg_hashtag.text.hashtags import key_of
 
@@ -46,7 +46,7 @@ def block(store: Store, entries: Iterable[str]) -> None:
 def unblock(store: Store, entries: Iterable[str]) -> None:
     """A hashtag is unblocked under whichever of its aliases it was blocked."""
     with store.writing() as write:
-        targets, blocked = aliases(store), blocklist(store)
+        targets, blocked = resolved_aliases(store), blocklist(store)
         for key in map(checked_key, entries):
             target = targets.get(key, key)
             same = [[entry] for entry in blocked.entries if targets.get(entry, entry) == target]
@@ -61,4 +61,4 @@ def unblock(store: Store, entries: Iterable[str]) -> None:
 def blocklist(store: Store) -> Blocklist:
     with store.reading() as sql:
         entries = [entry for (entry,) in sql.execute("SELECT entry FROM blocks")]
-        return Blocklist(entries, aliases(store) if entries else None)
+        return Blocklist(entries, resolved_aliases(store) if entries else None)

@@ -83,20 +83,6 @@ def stats(store: Store, distinct_tags: int) -> Stats:
         )
 
 
-def aliases(store: Store) -> dict[str, str]:
-    """For each aliased key, the key it counts as: the end of its chain of aliases."""
-    with store.reading() as sql:
-        return dict(
-            sql.execute(
-                "WITH RECURSIVE resolved (key, target) AS ("
-                " SELECT key, target FROM aliases WHERE target NOT IN (SELECT key FROM aliases)"
-                " UNION ALL SELECT aliases.key, resolved.target"
-                " FROM resolved JOIN aliases ON aliases.target = resolved.key"
-                ") SELECT key, target FROM resolved ORDER BY key"
-            )
-        )
-
-
 def _post_columns(sql: sqlite3.Connection) -> str:
     has_platform_id = "has_platform_id" if format_of(sql) > 1 else "0"
     return f"text, author, created_at, posts.id, tags, edited_at, {has_platform_id}"
