@@ -16,7 +16,7 @@ from benchmarks.peers import OURS
 from benchmarks.peers.systems import PEERS, Peer
 from kg_hashtag.evaluation.exchange import Prediction, query_name, read_predictions, write_lines
 from kg_hashtag.evaluation.metrics import DEPTH, Answer, QueryMetrics
-from kg_hashtag.evaluation.queries import Query
+from kg_hashtag.evaluation.protocols import Query
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.records.evaluation import Plan, Protocol, Result
 from kg_hashtag.records.posts import Post

@@ -8,17 +8,17 @@ Compiled code trusts these arrays without checking bounds, so a file is checked 
 it is opened. XXH3 does that at the speed of memory, three times that of `zlib.crc32`.
 """
 
-import hashlib
 import io
 import json
 import mmap
 import os
 import shutil
+import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import xxhash
@@ -28,6 +28,7 @@ Contents = Mapping[str, Any]
 """Arrays, and any values that JSON can hold."""
 
 CHECKSUM_LINE_BYTES = 17
+CHUNK_BYTES = 2**18
 ALIGNMENT = 64
 OPEN_FILES_ARE_PINNED = os.name == "nt"
 """Windows neither deletes nor replaces a file that any process has open or mapped. There a file
@@ -35,9 +36,13 @@ is read into memory and closed, so that `forget` need only wait for those who ar
 PATIENCE_SECONDS = 10
 
 
-def checksum(file: io.BufferedIOBase) -> str:
-    """Of an open file, from its position to its end."""
-    return hashlib.file_digest(file, cast(Callable[[], Any], xxhash.xxh3_64)).hexdigest()
+def checksum(file: io.BufferedIOBase, size: int = sys.maxsize) -> str:
+    """Of an open file, from its position to its end or for `size` bytes."""
+    state = xxhash.xxh3_64()
+    while chunk := file.read(min(size, CHUNK_BYTES)):
+        state.update(chunk)
+        size -= len(chunk)
+    return state.hexdigest()
 
 
 def write_arrays(path: Path, contents: Contents, spare: float = 0) -> None:

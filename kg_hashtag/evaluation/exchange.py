@@ -8,7 +8,7 @@ import msgspec
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.evaluation.metrics import Answer, Run
-from kg_hashtag.evaluation.queries import Query, queries_of
+from kg_hashtag.evaluation.protocols import Query, queries_of
 from kg_hashtag.evaluation.testbed import Testbed
 from kg_hashtag.records.evaluation import Plan, Protocol
 from kg_hashtag.text.hashtags import key_of

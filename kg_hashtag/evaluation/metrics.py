@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.evaluation.queries import Query
+from kg_hashtag.evaluation.protocols import Query
 from kg_hashtag.numeric.arrays import Flags, Floats
 from kg_hashtag.records.evaluation import Band, Group, Interval, Lead, Protocol, Result
 

@@ -5,15 +5,22 @@ Posts are named by their numbers in the index, which are in time order.
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from kg_hashtag.errors import InputError
+from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import Index
 from kg_hashtag.numeric.arrays import Flags, Ints
 from kg_hashtag.records.evaluation import Plan, Protocol, Window
 from kg_hashtag.records.moments import DAY, HOUR
+from kg_hashtag.records.posts import Post
+from kg_hashtag.store.posts import posts_at
+from kg_hashtag.text.folding import bare_letters
+from kg_hashtag.text.hashtags import without_hashtags
+from kg_hashtag.text.tokens import tokenise
 
 HELD_OUT_PART = 5
 """One post in this many is held out."""
@@ -41,6 +48,16 @@ class Round(NamedTuple):
     """The posts that the index may hold; None for all of them."""
 
 
+@dataclass(frozen=True, slots=True)
+class Query:
+    number: int
+    """The post's place among the file's tagged posts, in time order and from 0."""
+    draft: Post
+    truth: dict[str, int]
+    """Each true hashtag's key, with its uses in the posts that the query may learn from."""
+    is_spelled_out: bool
+
+
 def rounds_of(index: Index, is_dated: Flags, plan: Plan) -> list[Round]:
     """`is_dated` marks the posts that came with a time of their own."""
     # Posts dated in the future are neither asked nor learned from.
@@ -58,6 +75,36 @@ def rounds_of(index: Index, is_dated: Flags, plan: Plan) -> list[Round]:
     if plan.protocol == Protocol.WINDOW and not is_dated.any():
         raise InputError("The window protocol needs posts with times. Try --protocol random.")
     return list(_draw(index, moments, plan))
+
+
+def queries_of(corpus: Corpus, asked: Round, plan: Plan) -> list[Query]:
+    index = corpus.index
+    posts = posts_at(corpus.store, index.post_row.values[asked.queries].tolist())
+    texts = [without_hashtags(post.text, keep_words=plan.keep_words) for post in posts]
+    return [
+        Query(
+            number,
+            Post(text, post.author if plan.author else None, post.created_at),
+            truth,
+            any(is_spelled_out(key, words) for key in truth),
+        )
+        for number, post, text, words, truth in zip(
+            asked.queries.tolist(),
+            posts,
+            texts,
+            tokenise(texts).words(),
+            _truths(index, asked),
+            strict=True,
+        )
+    ]
+
+
+def is_spelled_out(key: str, words: list[str]) -> bool:
+    """Whether one word or several neighbours make up the hashtag, as "New York" does #NewYork."""
+    letters = [bare_letters(word) for word in words]
+    bounds = set(np.cumsum([0, *map(len, letters)]).tolist())
+    joined, wanted = "".join(letters), bare_letters(key)
+    return any(joined.startswith(wanted, at) and at + len(wanted) in bounds for at in bounds)
 
 
 def tail_length(posts: int) -> int:
@@ -121,3 +168,15 @@ def _wordings(index: Index, posts: int) -> Ints:
     words = index.post_words.rows
     first: dict[bytes, int] = {}
     return np.array([first.setdefault(words.row(post).tobytes(), post) for post in range(posts)])
+
+
+def _truths(index: Index, asked: Round) -> Iterator[dict[str, int]]:
+    tags = index.post_tags.rows
+    known = tags if asked.known is None else tags.take(asked.known)
+    # Sorted by hashtag and then by time, the uses before a horizon are one range.
+    stride = len(known.offsets)
+    uses = np.sort(known.values.astype(np.int64) * stride + known.owners())
+    for post, horizon in zip(asked.queries.tolist(), asked.horizons.tolist(), strict=True):
+        own = tags.row(post).astype(np.int64)
+        counts = uses.searchsorted(own * stride + horizon) - uses.searchsorted(own * stride)
+        yield {index.tags.names[tag]: int(count) for tag, count in zip(own, counts, strict=True)}

@@ -14,8 +14,7 @@ import numpy as np
 from kg_hashtag.errors import InputError
 from kg_hashtag.evaluation.corpora import Imports, imports_in, temporary_corpus, with_spam
 from kg_hashtag.evaluation.metrics import DEPTH, Answer, Run, results_of
-from kg_hashtag.evaluation.protocols import Round, rounds_of
-from kg_hashtag.evaluation.queries import Query, queries_of
+from kg_hashtag.evaluation.protocols import Query, Round, queries_of, rounds_of
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.prepared import Methods

@@ -1,7 +1,8 @@
 """Ladybug, in one file of the data folder.
 
 Its bulk load is not crash-atomic and its readers do not exclude a writer. So the file is never
-changed: a new one is built beside it, checked, and renamed into place.
+changed: a new one is built beside it, checked, and renamed into place. Ladybug also opens a damaged
+file without complaint, so a checksum of its bytes follows them.
 """
 
 import csv
@@ -13,12 +14,14 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from kg_hashtag.disk import arrays
 from kg_hashtag.errors import GraphError
 from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, Tables, first_line
 from kg_hashtag.graph.queries import parameter_names, query_text, statements_of, words_of
@@ -28,8 +31,7 @@ if TYPE_CHECKING:
 
 FILE_NAME = "graph.lbug"
 UNFINISHED_NAME = "graph.unfinished"
-END_MARK = b"kg-hashtag: end of graph"
-"""Closes each published file, since Ladybug opens one that is cut short without complaint."""
+CHECKSUM_BYTES = 16
 LARGEST_FILE = 2**36
 """Ladybug reserves this much address space; its default of 8 TB allows few open graphs."""
 
@@ -50,6 +52,7 @@ class Embedded(Engine):
         self._lock, self._opened = threading.RLock(), ExitStack()
         self._version: tuple[int, int, int] | None = None
         self._state: SyncState | None = None
+        self._connection: Connection | None = None
 
     def state(self) -> SyncState | None:
         """Also moves on to a newer file. One that is missing or damaged counts as never synced."""
@@ -60,7 +63,6 @@ class Embedded(Engine):
                     self.close()
                     if not _is_whole(self.path):
                         return None
-                    self._connection = self._opened.enter_context(_connected(self.path, True))
                     self._version = version
                     self._state = super().state()
             except (OSError, GraphError):
@@ -76,12 +78,18 @@ class Embedded(Engine):
         with self._lock:
             if self._version is None:
                 raise GraphError(f"{self.path} is missing. Run `kg-hashtag graph sync`.")
-            return self._run(self._connection, query, parameters)
+            if not self._connection:
+                self._connection = self._opened.enter_context(_connected(self.path, True))
+            try:
+                return self._run(self._connection, query, parameters)
+            finally:
+                if arrays.OPEN_FILES_ARE_PINNED:
+                    self._disconnect()
 
     def write(self, query: str, parameters: Parameters) -> list[Row]:
         with self._new_file() as path:
             shutil.copyfile(self.path, path)
-            os.truncate(path, path.stat().st_size - len(END_MARK))
+            os.truncate(path, path.stat().st_size - CHECKSUM_BYTES)
             with _connected(path) as connection:
                 return self._run(connection, query, parameters)
 
@@ -101,13 +109,17 @@ class Embedded(Engine):
 
     def delete(self) -> None:
         self.close()
-        self.path.unlink(missing_ok=True)
+        arrays.remove(self.path)
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def close(self) -> None:
         with self._lock:
-            self._opened.close()
+            self._disconnect()
             self._version = self._state = None
+
+    def _disconnect(self) -> None:
+        self._connection = None
+        self._opened.close()
 
     def _load(self, connection: "Connection", tables: Tables, state: SyncState) -> None:
         def copy(table: str, rows: Iterable[Sequence[object]], ends: str = "") -> None:
@@ -140,13 +152,15 @@ class Embedded(Engine):
         shutil.rmtree(self._scratch, ignore_errors=True)
         path = self._scratch / FILE_NAME
         try:
-            self._scratch.mkdir()
+            self._scratch.mkdir(mode=0o700)
             yield path
-            with path.open("ab", buffering=0) as file:
-                file.write(END_MARK)
-                os.fsync(file.fileno())
+            path.chmod(0o600)
+            with path.open("r+b") as file:
+                file.write(arrays.checksum(file).encode())
             with self._lock:
                 self.close()
+                if arrays.OPEN_FILES_ARE_PINNED:
+                    arrays.remove(self.path)
                 path.replace(self.path)
                 self.state()
         except OSError as error:
@@ -168,6 +182,27 @@ class Embedded(Engine):
             raise GraphError(f"The query failed: {first_line(error)}. Check its text.") from error
 
 
+@cache
+def why_unavailable() -> str | None:
+    """What keeps Ladybug from running here, and the remedy. All but this engine does without it."""
+    otherwise = "or set NEO4J_URI to a Neo4j, such as the one that `kg-hashtag graph neo4j` runs."
+    try:
+        # Ladybug keeps to itself why its compiled part did not load, so ask again.
+        if not import_module("ladybug").get_pybind_module():
+            import_module("ladybug._lbug")
+    except ModuleNotFoundError:
+        return (
+            "The embedded graph needs Ladybug, which is built for Python up to 3.14 on Linux,"
+            f" Windows and macOS 15 or later. Install kg-hashtag there, {otherwise}"
+        )
+    except ImportError as error:
+        return (
+            f"Ladybug cannot start: {first_line(error)}. It needs OpenSSL 3. Install that"
+            f" (on macOS, `brew install openssl@3`), {otherwise}"
+        )
+    return None
+
+
 @lru_cache
 def _is_question(query: str) -> bool:
     """Even when read-only, Ladybug would overwrite files (COPY TO) and download code (INSTALL)."""
@@ -176,13 +211,15 @@ def _is_question(query: str) -> bool:
 
 def _is_whole(path: Path) -> bool:
     with path.open("rb") as file:
-        file.seek(-len(END_MARK), os.SEEK_END)
-        return file.read() == END_MARK
+        size = max(0, os.fstat(file.fileno()).st_size - CHECKSUM_BYTES)
+        return arrays.checksum(file, size).encode() == file.read()
 
 
 @contextmanager
 def _connected(path: Path, read_only: bool = False) -> Iterator["Connection"]:
-    import ladybug  # Late: its wheels need a system OpenSSL, which other verbs do without.
+    if obstacle := why_unavailable():
+        raise GraphError(obstacle)
+    import ladybug
 
     try:
         # One thread: these queries are short, and handing them out costs more than it saves.
@@ -194,8 +231,8 @@ def _connected(path: Path, read_only: bool = False) -> Iterator["Connection"]:
         ):
             yield connection
     except (RuntimeError, IndexError, MemoryError, UnicodeDecodeError) as error:
-        cause = first_line(error)
-        raise GraphError(f"Cannot use {path}. Is the disk full? Ladybug says: {cause}.") from error
+        cause, hint = first_line(error), "" if read_only else " Is the disk full?"
+        raise GraphError(f"Cannot use {path}.{hint} Ladybug says: {cause}.") from error
 
 
 def _plain(value: Any) -> Any:

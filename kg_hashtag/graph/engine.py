@@ -72,8 +72,7 @@ class SyncState:
     aliases: dict[str, str]
     counts: dict[str, int]
     complete: bool = True
-    layout: int = 1
-    starter: str = ""
+    edition: str = ""
 
     @cached_property
     def blocklist(self) -> Blocklist:
@@ -81,8 +80,8 @@ class SyncState:
 
     def reflects(self, watermark: Watermark, shape: Shape) -> bool:
         """Any revision counts, since the graph also holds blocks, aliases and concepts."""
-        held = Watermark(self.revision, self.posts), self.shape, self.layout, self.starter
-        return self.complete and held == (watermark, shape, LAYOUT, starter_digest())
+        held = Watermark(self.revision, self.posts), self.shape, self.edition
+        return self.complete and held == (watermark, shape, edition())
 
     def encoded(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -124,6 +123,11 @@ class Engine(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+def edition() -> str:
+    """What a new release may change in a graph, with no new revision of the store."""
+    return f"{LAYOUT}-{starter_digest()}"
 
 
 def first_line(message: object) -> str:

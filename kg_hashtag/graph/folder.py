@@ -1,18 +1,22 @@
 """What a data folder remembers of its graph, whichever engine holds it."""
 
+import io
+import logging
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock
 
-from kg_hashtag.errors import GraphError
+from kg_hashtag.disk.arrays import checksum
+from kg_hashtag.errors import GraphError, InputError
 from kg_hashtag.graph.shape import Shape
 
-RECORD_NAME = "graph.json"
+RECORD_NAMES = ("graph.json", "graph.spare.json")
+"""Nothing could rebuild the record, so it is kept twice."""
 LOCK_NAME = "graph.lock"
 
 
@@ -27,26 +31,45 @@ class FolderRecord:
 
     @classmethod
     def read(cls, folder: Path) -> "FolderRecord":
-        try:
-            return msgspec.json.decode((folder / RECORD_NAME).read_bytes(), type=cls)
-        except (FileNotFoundError, msgspec.DecodeError):
-            return cls()
+        files = [file for name in RECORD_NAMES if (file := folder / name).exists()]
+        for file in files:
+            with suppress(msgspec.DecodeError, UnicodeError, InputError):
+                content = file.read_bytes()
+                if content.startswith(b'{"id":'):  # The first release wrote no checksum.
+                    return msgspec.json.decode(content, type=cls)
+                checked = msgspec.json.decode(content, type=_Checked)
+                if checked.checksum == checksum(io.BytesIO(checked.record)):
+                    return msgspec.json.decode(checked.record, type=cls)
+        if files:
+            logging.getLogger(__name__).warning(
+                "%s is damaged. Give the graph's settings again with `graph sync --set`.", files[0]
+            )
+        return cls()
 
     def write(self, folder: Path) -> None:
-        unfinished = folder / f"{RECORD_NAME}.unfinished"
-        unfinished.write_bytes(msgspec.json.encode(self))
-        unfinished.replace(folder / RECORD_NAME)
+        record = msgspec.json.encode(self)
+        checked = _Checked(checksum(io.BytesIO(record)), msgspec.Raw(record))
+        for name in RECORD_NAMES:
+            unfinished = folder / f"{name}.unfinished"
+            unfinished.touch(mode=0o600)
+            unfinished.write_bytes(msgspec.json.encode(checked))
+            unfinished.replace(folder / name)
+
+
+class _Checked(msgspec.Struct):
+    checksum: str
+    record: msgspec.Raw
 
 
 def was_ever_synced(folder: Path) -> bool:
-    return any((folder / name).exists() for name in (LOCK_NAME, RECORD_NAME))
+    return any((folder / name).exists() for name in (LOCK_NAME, *RECORD_NAMES))
 
 
 @contextmanager
 def sync_lock(folder: Path) -> Iterator[None]:
     """Waits for any other sync from this folder. A killed process lets go of it."""
     try:
-        with FileLock(folder / LOCK_NAME):
+        with FileLock(folder / LOCK_NAME, mode=0o600):
             yield
     except OSError as error:
         raise GraphError(f"Cannot sync the graph in {folder}: {error.strerror}.") from error

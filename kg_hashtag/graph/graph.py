@@ -13,14 +13,13 @@ from typing import TypeVar
 import numpy as np
 
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.embedded import Embedded
-from kg_hashtag.graph.engine import LAYOUT, Engine, Parameters, Row, SyncState
+from kg_hashtag.graph.embedded import Embedded, why_unavailable
+from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, edition
 from kg_hashtag.graph.folder import FolderRecord, sync_lock, was_ever_synced
 from kg_hashtag.graph.shape import Shape, ShapeSettings
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import display
 from kg_hashtag.index.snapshots import Watermark
-from kg_hashtag.knowledge.sources import starter_digest
 from kg_hashtag.records.graph import GraphStatus, SyncReport
 from kg_hashtag.store.blocks import blocklist
 
@@ -64,6 +63,10 @@ class Graph:
     def is_only_source(self) -> bool:
         """Whether there is a Neo4j and no local post, as in a stateless replica."""
         return bool(self._uri) and not len(self._corpus.refresh())
+
+    @property
+    def has_engine(self) -> bool:
+        return bool(self._uri) or not why_unavailable()
 
     def status(self) -> GraphStatus:
         engine = self.engine
@@ -168,8 +171,8 @@ class Graph:
             return False
         if self.syncs_when_stale:
             return not self._is_current(state, self.shape)
-        # A graph may lag behind, but may not answer from forgotten posts or in an old layout.
-        return state.layout != LAYOUT or not self._corpus.store.remembers(state.revision)
+        # A graph may lag behind, but may not answer from forgotten posts or an old edition.
+        return state.edition != edition() or not self._corpus.store.remembers(state.revision)
 
     def _is_current(self, state: SyncState, shape: Shape) -> bool:
         with self._corpus.lock:
@@ -208,8 +211,7 @@ class Graph:
                     return 0, 0
                 tables = tables_of(snapshot, displays, corpus.store)
                 facts = owner, revision, posts, newest, shape, blocks, aliases, tables.counts()
-                state = SyncState(*facts, layout=LAYOUT, starter=starter_digest())
-                return engine.replace(tables, state)
+                return engine.replace(tables, SyncState(*facts, edition=edition()))
 
     def _remember(self, shape: Shape) -> str:
         """Note the settings and the destination, and return the folder's id."""

@@ -24,7 +24,7 @@ class Server(Engine):
 
     def __init__(self, uri: str, dataset: str) -> None:
         self.dataset = dataset
-        self._database = os.environ.get("NEO4J_DATABASE") or "neo4j"
+        self._database = os.environ.get("NEO4J_DATABASE") or None
         self._username = os.environ.get("NEO4J_USERNAME") or "neo4j"
         password = os.environ.get("NEO4J_PASSWORD")
         if "@" in uri:
@@ -33,7 +33,7 @@ class Server(Engine):
             )
         try:
             address = urlsplit(uri)
-            self.location = f"{address.scheme}://{address.netloc}/{self._database}"
+            self.location = f"{address.scheme}://{address.netloc}"
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
                 auth=(self._username, password) if password else None,
@@ -52,9 +52,16 @@ class Server(Engine):
             # Unlike a transaction this is not retried, so a wrong address is told at once.
             with self._translated():
                 self._driver.verify_connectivity()
+                if not self._database:
+                    # The user's home database, asked for once rather than with every query.
+                    answer = self._driver.execute_query(
+                        "RETURN 1", routing_=neo4j.RoutingControl.READ
+                    )
+                    self._database = answer.summary.database
         except GraphError:
             self.close()
             raise
+        self.location += f"/{self._database}"
 
     def read(self, query: str, parameters: Parameters) -> list[Row]:
         with self._translated():

@@ -9,8 +9,16 @@ from selectolax.lexbor import LexborHTMLParser
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.records.evaluation import Interval, Plan, Protocol, Verdict, Window
 from kg_hashtag.research.experiments import graph_paper
-from kg_hashtag.research.experiments.runner import joint_verdict, run_studies, verdict_on
-from kg_hashtag.research.experiments.study import Study, Trial, above, below, level
+from kg_hashtag.research.experiments.study import (
+    Study,
+    Trial,
+    above,
+    below,
+    joint_verdict,
+    level,
+    run_studies,
+    verdict_on,
+)
 
 GAIN, ABOUT_EQUAL = above("P@1", "a", "b")[0].bounds, level("P@1", "a", "b")[0].bounds
 

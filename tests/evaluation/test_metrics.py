@@ -6,7 +6,7 @@ from scipy import stats
 
 from kg_hashtag import Post
 from kg_hashtag.evaluation.metrics import Answer, Run, bootstrap, calibration_error, results_of
-from kg_hashtag.evaluation.queries import Query, is_spelled_out
+from kg_hashtag.evaluation.protocols import Query, is_spelled_out
 from kg_hashtag.records.evaluation import Group, Protocol
 
 QUERIES = [

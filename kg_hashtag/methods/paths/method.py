@@ -82,7 +82,8 @@ class Paths(SnapshotMethod[MatrixScorer]):
             return engine == "cypher"
         # A sync pays only if the graph is kept, and a batch is faster in matrices.
         is_worthwhile = len(drafts) == 1 and not self.corpus.is_temporary
-        return (is_worthwhile or not graph.syncs_when_stale) and self.shape() == graph.shape
+        is_preferred = is_worthwhile or not graph.syncs_when_stale
+        return is_preferred and self.shape() == graph.shape and graph.has_engine
 
     def _ask(self, drafts: Drafts, ask: Callable[[CypherScorer, SyncState], Answer]) -> Answer:
         def checked(engine: Engine, state: SyncState) -> Answer:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from kg_hashtag.evaluation.metrics import DEPTH
-from kg_hashtag.research.experiments.runner import Outcome, Studied
+from kg_hashtag.research.experiments.study import Outcome, Studied
 
 WIDTH_INCHES = 9.5
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7")

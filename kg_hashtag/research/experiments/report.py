@@ -6,14 +6,11 @@ from importlib import resources
 from importlib.util import find_spec
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-
 from kg_hashtag.errors import InputError
 from kg_hashtag.evaluation.testbed import Testbed
 from kg_hashtag.records.evaluation import Finding, Plan
 from kg_hashtag.research.experiments import graph_paper, semantic_paper, splits
-from kg_hashtag.research.experiments.runner import FEWEST_QUERIES, Studied, run_studies
-from kg_hashtag.research.experiments.study import LEVEL_WITHIN
+from kg_hashtag.research.experiments.study import FEWEST_QUERIES, LEVEL_WITHIN, Studied, run_studies
 
 
 def run_experiments(
@@ -24,8 +21,10 @@ def run_experiments(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> tuple[list[Finding], str]:
     """The findings, and the report as HTML. Each study sets its own protocol on the plan."""
-    if not find_spec("matplotlib"):
-        raise InputError("The report needs matplotlib: pip install 'kg-hashtag[report]'.")
+    if not (find_spec("jinja2") and find_spec("matplotlib")):
+        raise InputError("The report needs an extra: pip install 'kg-hashtag[report]'.")
+    from jinja2 import Environment, StrictUndefined
+
     from kg_hashtag.research.experiments.charts import chart
 
     chapters = [
