@@ -75,6 +75,7 @@ def project(store: Store, terms: Sequence[str], hashtags: Mapping[str, str]) -> 
 
     is_kept = _in_small_imports(knowledge) & is_described
     is_kept[[concept for _, concept in (*by_term, *by_hashtag)]] = True
+    is_kept[[concept for concept in customary if concept < knowledge.table.synsets]] = True
     upward, reached = grouped(links.sources, links.targets, len(is_kept)), is_kept.nonzero()[0]
     while len(reached):
         above = upward.take(reached).values

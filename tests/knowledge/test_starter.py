@@ -158,6 +158,15 @@ def test_a_users_vocabulary_comes_before_the_starter(recommender, write):
     assert hashtags_above(known, known.lexicon.first_sense("beijing_bowl")) == ["Zhajiang"]
 
 
+def test_a_label_and_a_match_give_a_built_in_concept_another_name(recommender, write):
+    text = 'my:a skos:prefLabel "Stubentiger" ; skos:exactMatch :cat .'
+    recommender.load_ontology(write("mine.ttl", PREFIXES + text))
+    [cat] = recommender.word("stubentiger").concepts
+    assert "Cats" in cat.hashtags
+    with pytest.raises(InputError, match="starter#catt, which the starter vocabulary does not"):
+        recommender.load_ontology(write("typo.ttl", PREFIXES + ':catt kg:hashtags "#Mine" .'))
+
+
 @pytest.mark.parametrize(
     ("value", "said"),
     [

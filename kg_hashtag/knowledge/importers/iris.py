@@ -11,7 +11,6 @@ from kg_hashtag.text.hashtags import parts_of
 
 KG = Namespace("https://kg-hashtag.invalid/vocabulary#")
 """Under a reserved domain: the names identify, and there is nothing to fetch."""
-STARTER_NAMESPACE = "https://kg-hashtag.invalid/starter#"
 KINDS = "https://kg-hashtag.invalid/kinds/"
 """Where the concepts that `kg:kind` makes are named."""
 MAX_NAME_CHARACTERS = 200
@@ -21,6 +20,10 @@ SYNSET_NAME = re.compile(r"synset-(.+)-(noun|verb|adjective|adjectivesatellite|a
 def vocabulary() -> Graph:
     """The declarations of the terms in KG."""
     return Graph().parse(data=shipped("vocabulary.ttl"), format="turtle")
+
+
+def is_starters(iri: str) -> bool:
+    return iri.startswith("https://kg-hashtag.invalid/starter#")
 
 
 def local_name(iri: str) -> str:

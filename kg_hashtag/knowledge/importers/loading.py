@@ -7,12 +7,12 @@ from kg_hashtag.disk.opening import Content, file_at, opened
 from kg_hashtag.errors import InputError
 from kg_hashtag.knowledge.importers import prose
 from kg_hashtag.knowledge.importers.alignment import align
-from kg_hashtag.knowledge.importers.iris import local_name
+from kg_hashtag.knowledge.importers.iris import is_starters, local_name
 from kg_hashtag.knowledge.importers.ontology import Collector
 from kg_hashtag.knowledge.importers.statements import statements_in
 from kg_hashtag.knowledge.importers.wordnet import parse_wordnet
 from kg_hashtag.knowledge.parsed import report_on
-from kg_hashtag.knowledge.sources import WORDNET, Knowledge
+from kg_hashtag.knowledge.sources import WORDNET, Knowledge, built_in
 from kg_hashtag.records.knowledge import Ontology
 
 EXAMPLES = 10
@@ -44,6 +44,12 @@ def _ontology(source: Content, path: Path, name: str, known: Knowledge) -> tuple
             " A .tsv needs its columns in the order head, tail, relation,"
             " and text for word vectors needs a name that ends in .txt."
         )
+    for iri in (concept.iri for concept in parsed.concepts if not concept.label):
+        if is_starters(iri) and iri not in built_in().table.iri_numbers:
+            raise InputError(
+                f"{source.name} refers to {iri}, which the starter vocabulary does not have."
+                " `kg-hashtag ontology show WORD --json` gives the IRIs of a word."
+            )
     unaligned = align(parsed, known)
     content = parsed.packed()
     report = report_on(content, name, "ontology", str(path))

@@ -12,7 +12,7 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.knowledge.importers.iris import (
     KG,
     KINDS,
-    STARTER_NAMESPACE,
+    is_starters,
     local_name,
     names_in,
     vocabulary,
@@ -118,7 +118,7 @@ class Collector:
             direction = self._direction(restriction.get(_ON_PROPERTY, ""))
             if direction and _SOME_VALUES in restriction:
                 self._link(concept, PART_OF, restriction[_SOME_VALUES], direction)
-        self._concepts.update(iri for iri in self._labels if iri.startswith(STARTER_NAMESPACE))
+        self._concepts.update(filter(is_starters, self._labels))
         iris = sorted(self._concepts.union(end for link in self._links for end in link[::2]))
         numbers = {iri: number for number, iri in enumerate(iris)}
         concepts = [
@@ -145,7 +145,7 @@ class Collector:
 
     def _keep(self, subject: str, predicate: str, value: str, language: str | None) -> bool:
         if predicate in (_HASHTAGS, _KIND, _CUE):
-            return self._keep_custom(subject, predicate, value, language)
+            return self._keep_tagging(subject, predicate, value, language)
         if language is not None:
             return self._keep_text(subject, predicate, value, language)
         if predicate in _LINKS:
@@ -187,7 +187,7 @@ class Collector:
             return False
         return True
 
-    def _keep_custom(self, subject: str, predicate: str, text: str, language: str | None) -> bool:
+    def _keep_tagging(self, subject: str, predicate: str, text: str, language: str | None) -> bool:
         """How people tag a concept, and by which words they let on that they mean it."""
         if language is None:
             raise InputError(
@@ -212,7 +212,7 @@ class Collector:
         source, target = (subject, value)[::direction]
         self._links.add((source, relation, target))
         # An equivalent is mostly a pointer into some other ontology, which may never be loaded.
-        if relation != SYNONYM:
+        if relation != SYNONYM or family_of(target) == WORDNET or is_starters(target):
             self._concepts.update((source, target))
         return True
 
@@ -250,7 +250,7 @@ class Collector:
             return []
         given = [(is_foreign, text) for is_foreign, _, text in sorted(self._labels.get(iri, []))]
         # Without a label, a concept of the starter's is only being referred to.
-        if (given and not family_of(iri)) or iri.startswith(STARTER_NAMESPACE):
+        if (given and not family_of(iri)) or is_starters(iri):
             return given
         english = [label for label in given if not label[0]]
         spelled = [(False, name) for name in names_in(iri)]
