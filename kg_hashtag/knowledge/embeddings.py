@@ -1,0 +1,161 @@
+"""The shipped English word vectors. A text's vector is the sum of its words', of length 1.
+
+They are distilled from a sentence model by `training/vectors.py`. The longer a word's vector, the
+more the word tells of a text's subject: that length is its *salience*.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.hashing import (
+    EMPTY,
+    FIRST_STATE,
+    empty_slots,
+    hash_on,
+    letter_keys,
+    number_keys,
+    slot_of,
+)
+from kg_hashtag.text.scanner import EMOJI, WORD
+from kg_hashtag.text.tokens import Tokens
+
+FILE = "word-vectors.npz"
+DIMENSIONS = 128
+UNIT = 300
+"""A vector of length 1 is kept as bytes of this length, which few of its entries then overflow."""
+NO_WORD = EMPTY
+PLURAL_S = ord("s")
+SHORTEST_SINGULAR = 3
+
+
+class Embeddings(NamedTuple):
+    """Words are numbered from the commonest down, and found by the key of their bare letters."""
+
+    slots: Ints
+    keys: Ints
+    letters: Rows
+    bases: Ints
+    """For each word, its dictionary form."""
+    vectors: Ints
+    salience: Floats
+
+
+@cache
+def embeddings() -> Embeddings:
+    with (
+        (resources.files("kg_hashtag.ontologies") / FILE).open("rb") as file,
+        np.load(file) as saved,
+    ):
+        points = np.frombuffer(saved["words"].tobytes().decode().encode("utf-32-le"), np.int32)
+        offsets = np.concatenate(([0], saved["lengths"].cumsum(dtype=np.int64)))
+        letters = Rows(offsets, points)
+        keys = letter_keys(letters)
+        slots = empty_slots(len(keys))
+        number_keys(slots, keys, 0, keys)
+        salience = saved["salience"].astype(np.float32)
+        return Embeddings(slots, keys, letters, saved["bases"], saved["vectors"], salience)
+
+
+def save_embeddings(
+    path: Path, words: Sequence[str], bases: Sequence[str], vectors: Floats
+) -> None:
+    """Not compressed: that would save a tenth, and every start would pay for it."""
+    number_of = {word: number for number, word in enumerate(words)}
+    salience = np.linalg.norm(vectors, axis=1)
+    np.savez(
+        path,
+        words=np.frombuffer("".join(words).encode(), np.uint8),
+        lengths=np.array(list(map(len, words)), np.uint8),
+        bases=np.array([number_of.get(base, at) for at, base in enumerate(bases)], np.int32),
+        vectors=as_bytes(vectors),
+        salience=salience.astype(np.float16),
+    )
+
+
+def as_bytes(vectors: Floats) -> Ints:
+    """Each row's direction, in the form that `cosine` reads."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+    return np.rint(vectors * (UNIT / lengths)).clip(-127, 127).astype(np.int8)
+
+
+def text_vectors(tokens: Tokens) -> Ints:
+    """A row for each text, of zeros if it has no known word. Hashtags do not count."""
+    return sum_vectors(embeddings(), tokens.rows, word_numbers(tokens))
+
+
+def word_numbers(tokens: Tokens) -> Ints:
+    """For each distinct token, its number among the embeddings, or NO_WORD."""
+    return _word_numbers(embeddings(), tokens.kinds, tokens.letters)
+
+
+@compiled_in_place
+def word_with_key(words: Embeddings, key: int) -> int:
+    return words.slots[slot_of(words.slots, words.keys, key)]
+
+
+@compiled_in_place
+def cosine(first: Ints, second: Ints) -> np.float32:
+    total = np.int32(0)
+    for at in range(DIMENSIONS):
+        total = np.int32(total + np.int32(first[at]) * np.int32(second[at]))
+    return np.float32(total) * np.float32(1 / UNIT**2)
+
+
+@compiled_in_place
+def add_vector(total: Floats, vector: Ints, weight: float) -> None:
+    for at in range(DIMENSIONS):
+        total[at] += np.float32(weight / UNIT) * np.float32(vector[at])
+
+
+@compiled_in_place
+def take_direction(total: Floats, direction: Ints) -> float:
+    """Write the sum's direction as bytes, set the sum to zero, and return its length."""
+    squares = np.float32(1e-12)
+    for at in range(DIMENSIONS):
+        squares += total[at] * total[at]
+    scale = np.float32(UNIT) / np.sqrt(squares)
+    for at in range(DIMENSIONS):
+        direction[at] = np.int8(
+            min(np.float32(127), max(np.float32(-127), np.rint(total[at] * scale)))
+        )
+        total[at] = 0
+    return np.sqrt(squares)
+
+
+@compiled
+def sum_vectors(words: Embeddings, texts: Rows, numbers: Ints) -> Ints:
+    """Text `i` has the words `numbers[texts.row(i)]`."""
+    directions = np.empty((len(texts.offsets) - 1, DIMENSIONS), np.int8)
+    total = np.zeros(DIMENSIONS, np.float32)
+    for text in range(len(directions)):
+        for at in range(texts.offsets[text], texts.offsets[text + 1]):
+            word = numbers[texts.values[at]]
+            if word != NO_WORD:
+                add_vector(total, words.vectors[word], words.salience[word])
+        take_direction(total, directions[text])
+    return directions
+
+
+@compiled
+def _word_numbers(words: Embeddings, kinds: Ints, letters: Rows) -> Ints:
+    numbers = np.full(len(kinds), NO_WORD, np.int32)
+    for token in range(len(kinds)):
+        start, end = letters.offsets[token], letters.offsets[token + 1]
+        if kinds[token] not in (WORD, EMOJI):
+            continue
+        word = word_with_key(words, hash_on(FIRST_STATE, letters.values, start, end))
+        if (
+            word == NO_WORD
+            and end - start > SHORTEST_SINGULAR
+            and letters.values[end - 1] == PLURAL_S
+        ):
+            word = word_with_key(words, hash_on(FIRST_STATE, letters.values, start, end - 1))
+        numbers[token] = word
+    return numbers
