@@ -13,7 +13,7 @@ from kg_hashtag.index.corpus import SAVE_AFTER_POSTS, Corpus
 from kg_hashtag.index.postings import Postings
 from kg_hashtag.index.saving import SPARE, adopt_columns, cache_name, saved_columns
 from kg_hashtag.index.snapshots import Watermark
-from kg_hashtag.index.terms import norms, rarity
+from kg_hashtag.index.terms import idf, norms
 from kg_hashtag.knowledge.reading import Reading, compacted, read
 from kg_hashtag.knowledge.sources import Knowledge, knowledge_of
 from kg_hashtag.numeric.arrays import Ints, Rows, ranges
@@ -78,7 +78,7 @@ class Lemmas:
         depths = np.minimum(depths.astype(np.int64), ends - starts)
         met = self._postings.arena.values[ranges(ends - depths, depths)]
         _, posts, numbers = numbering(met.astype(np.int64))
-        products = np.bincount(numbers, (asked * rarity(ends - starts, horizon)).repeat(depths))
+        products = np.bincount(numbers, (asked * idf(ends - starts, horizon)).repeat(depths))
         return posts[top_k(products / self._norms.values[posts], most, -posts)]
 
     def _open(self, knowledge: Knowledge, file: str) -> int:

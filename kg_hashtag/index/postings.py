@@ -17,6 +17,8 @@ from kg_hashtag.numeric.hashing import EMPTY, empty_slots, number_keys, slot_of
 START, LENGTH, ORDER, NEWEST = range(4)
 LARGEST_ARENA = 2**31 - 1
 """Places are 32-bit numbers. That is room for about 20 million short posts."""
+ALL = 2**31
+"""More values than any list has."""
 MOVE = np.dtype([("number", "i4"), ("start", "i4"), ("order", "i4")])
 """A list, and the place that it leaves."""
 
@@ -118,6 +120,11 @@ def newest_before(lists: Lists, key: Key, limit: int, most: int) -> Ints:
     """The key's last values below `limit`, oldest first."""
     start, end = span_before(lists, key, limit)
     return lists.arena[max(start, end - most) : end]
+
+
+@compiled_in_place
+def count_from(rising: Ints, value: int) -> int:
+    return len(rising) - first_at_least(rising, 0, len(rising), value)
 
 
 @compiled_in_place

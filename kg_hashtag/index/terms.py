@@ -30,14 +30,14 @@ def terms_of(tokens: Tokens) -> Terms:
 
 
 @compiled_in_place
-def rarity(posts_with_term: Any, posts: int) -> Any:
+def idf(posts_with_term: Any, posts: int) -> Any:
     """Inverse document frequency, which stays above zero even for a term in every post."""
     return np.log(np.float32((posts + 1.5) / (posts_with_term + 0.5)))
 
 
 @compiled
 def norms(offsets: Ints, posts_with_term: Ints, first_post: int) -> Floats:
-    """The length of each post's vector, by each term's rarity when the post came.
+    """The length of each post's vector, by each term's IDF when the post came.
 
     So later posts never change it. A term with no count, such as a repeated one, is left out.
     """
@@ -46,7 +46,7 @@ def norms(offsets: Ints, posts_with_term: Ints, first_post: int) -> Floats:
         squares = 1.0
         for at in range(offsets[post], offsets[post + 1]):
             if posts_with_term[at]:
-                squares += rarity(posts_with_term[at], first_post + post) ** 2
+                squares += idf(posts_with_term[at], first_post + post) ** 2
         lengths[post] = np.sqrt(squares)
     return lengths
 

@@ -15,15 +15,23 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
-_SHARED = ("numeric/*.py", "records/limits.py", "records/moments.py", "text/*.py", "index/*.py")
-"""Compiled code anywhere may use the functions and constants of these, and of its own folder."""
+_SHARED = (
+    "numeric/*.py",
+    "records/limits.py",
+    "records/moments.py",
+    "text/*.py",
+    "index/*.py",
+    "knowledge/embeddings.py",
+    "knowledge/topic_graph.py",
+)
+"""Compiled code anywhere may use the functions and constants of these, and of its own package."""
 
 
 def compiled(function: Function) -> Function:
     """Compile on first call, and keep the machine code on disk for later processes."""
     # numba notices a change only to the function's own file, and would go on running old copies
     # of what it calls. It files its cache under this name.
-    own = Path(function.__code__.co_filename).parent.relative_to(_PACKAGE) / "*.py"
+    own = Path(function.__code__.co_filename).parent.relative_to(_PACKAGE) / "**/*.py"
     function.__qualname__ += f"_{sum(map(_checksum, (*_SHARED, str(own)))):x}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.methods.ranker.model import Model
-from kg_hashtag.methods.ranker.shortlist import EFFORTS
+from kg_hashtag.methods.ranker.model import Encoder, Model
+from kg_hashtag.methods.ranker.pipeline import EFFORTS
 from kg_hashtag.training.archives import archives_of, trainable_posts
 from kg_hashtag.training.examples import Examples, invented, replayed
 from kg_hashtag.training.learning import fit
@@ -42,4 +42,5 @@ def corpus_examples(file: Path, effort: str, *, keep_validation_out: bool = Fals
 def train(corpora: Sequence[Examples], effort: str) -> Model:
     count = int(INVENTED_SHARE * sum(len(corpus.labels) for corpus in corpora))
     examples = Examples.joined([*corpora, *invented(count, EFFORTS[effort], SEED)])
-    return fit(examples, WIDTHS[effort], np.random.default_rng(SEED))
+    network = fit(examples, WIDTHS[effort], np.random.default_rng(SEED))
+    return Model(network, Encoder(EFFORTS[effort].features()))

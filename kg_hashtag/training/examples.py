@@ -9,8 +9,8 @@ import numpy as np
 
 from kg_hashtag.index.index import Index
 from kg_hashtag.methods.base import Drafts
-from kg_hashtag.methods.ranker.model import Inputs
-from kg_hashtag.methods.ranker.shortlist import Effort, Shortlister
+from kg_hashtag.methods.ranker.model import Encoder, Inputs
+from kg_hashtag.methods.ranker.pipeline import Effort, Pipeline
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints
 from kg_hashtag.store.posts import BATCH_SIZE, TaggedPosts
 from kg_hashtag.training.archives import Archive, Entry
@@ -69,16 +69,16 @@ def _index_of(entries: list[Entry]) -> Index:
 
 
 def _examples(index: Index, questions: Iterator[Question], effort: Effort) -> Iterator[Examples]:
-    shortlister = Shortlister()
+    pipeline, encoder = Pipeline(effort), Encoder(effort.features())
     while batch := list(islice(questions, 1_000)):
         texts, authors, moments, horizons, truths = zip(*batch, strict=True)
         drafts = Drafts(texts, authors, np.array(moments), np.array(horizons))
-        lists = shortlister(index, drafts, effort)
-        inputs = Inputs.of(lists)
+        lists = pipeline(index, drafts)
+        inputs = encoder(lists)
         owners = inputs.filled.nonzero()[0].tolist()
         keys = lists.keys(index, drafts.tokens, inputs.filled)
         labels = np.zeros_like(inputs.filled)
         labels[inputs.filled] = [
             key in truths[owner] for owner, key in zip(owners, keys, strict=True)
         ]
-        yield Examples(*inputs, labels).take(lists.counts.nonzero()[0])
+        yield Examples(*inputs, labels).take(lists.sizes["all"].nonzero()[0])

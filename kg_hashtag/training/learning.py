@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kg_hashtag.methods.ranker.model import Model, sigmoid
+from kg_hashtag.methods.ranker.model import Network, sigmoid
 from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.training.examples import Examples
 
@@ -12,7 +12,7 @@ LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY = 4e-3, 100, 0.1
 LEAST_SPREAD = 0.05
 
 
-def fit(examples: Examples, width: int, random: np.random.Generator) -> Model:
+def fit(examples: Examples, width: int, random: np.random.Generator) -> Network:
     """A model with `width` units in its first layer, and half as many in its second."""
     sample = examples.take(random.permutation(len(examples.labels))[:10_000])
     candidate_scaling = _scaling(sample.candidates[sample.filled])
@@ -44,7 +44,7 @@ def fit(examples: Examples, width: int, random: np.random.Generator) -> Model:
     return model
 
 
-def gradients(model: Model, batch: Examples) -> Model:
+def gradients(model: Network, batch: Examples) -> Network:
     """Of the mean over drafts of their candidates' summed cross-entropy."""
     first, rivals, second, logits = model.forward(batch.inputs)
     at_logits = (sigmoid(logits) - batch.labels) * batch.filled / len(logits)
@@ -56,7 +56,7 @@ def gradients(model: Model, batch: Examples) -> Model:
     at_first += is_strongest * (at_rivals / is_strongest.sum(axis=1, keepdims=True))
     at_first *= first > 0
     at_first_sum = at_first.sum(axis=1)
-    return Model(
+    return Network(
         candidate_weights=_flat(batch.candidates).T @ _flat(at_first),
         draft_weights=batch.drafts.T @ at_first_sum,
         first_bias=at_first_sum.sum(axis=0),
@@ -69,12 +69,12 @@ def gradients(model: Model, batch: Examples) -> Model:
 
 
 class _AdamW:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Network) -> None:
         self._parameters = list(vars(model).values())
         self._means = [np.zeros_like(values) for values in self._parameters]
         self._squares = [np.zeros_like(values) for values in self._parameters]
 
-    def step(self, gradients: Model, rate: float) -> None:
+    def step(self, gradients: Network, rate: float) -> None:
         for values, slope, mean, square in zip(
             self._parameters, vars(gradients).values(), self._means, self._squares, strict=True
         ):
@@ -86,11 +86,11 @@ class _AdamW:
             )
 
 
-def _untrained(examples: Examples, width: int, random: np.random.Generator) -> Model:
+def _untrained(examples: Examples, width: int, random: np.random.Generator) -> Network:
     def weights(inputs: int, outputs: int, gain: float) -> Floats:
         return random.normal(0, gain / np.sqrt(inputs), (inputs, outputs)).astype(np.float32)
 
-    return Model(
+    return Network(
         candidate_weights=weights(examples.candidates.shape[-1], width, 0.8),
         draft_weights=weights(examples.drafts.shape[-1], width, 0.5),
         first_bias=np.zeros(width, np.float32),

@@ -42,7 +42,7 @@ def test_gradients_match_finite_differences(tmp_path):
     examples = corpora.corpus_examples(written(tmp_path / "posts.jsonl", stream(100)), "normal")
     random = np.random.default_rng(0)
     fitted = learning.fit(examples, 8, random)
-    network = model.Model(*(values.astype(float) for values in vars(fitted).values()))
+    network = model.Network(*(values.astype(float) for values in vars(fitted).values()))
 
     def loss():
         logits = network.forward(examples.inputs).logits
@@ -55,9 +55,9 @@ def test_gradients_match_finite_differences(tmp_path):
         assert (loss() - before) / 1e-8 == pytest.approx((slopes * direction).sum(), rel=1e-2), name
 
 
-def test_a_model_of_other_signals_is_refused(recommender, tmp_path):
+def test_a_model_of_other_features_is_refused(recommender, tmp_path):
     path = tmp_path / "old.npz"
     with np.load(model.__file__.replace("model.py", "normal.npz")) as shipped:
         np.savez(path, **{**shipped, "names": shipped["names"][::-1]})
-    with pytest.raises(InputError, match="other signals"):
+    with pytest.raises(InputError, match="other features"):
         recommender.suggest("draft", settings={"model": str(path)})

@@ -1,1 +1,1 @@
-"""The default method: shortlist candidates, measure named signals, score them with one model."""
+"""The default method: retrieval, then candidates, then features, then a learned model."""

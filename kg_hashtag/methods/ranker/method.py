@@ -13,8 +13,8 @@ from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import known_spellings
 from kg_hashtag.methods.base import Drafts, Method, Scores
 from kg_hashtag.methods.ranker.model import Model
+from kg_hashtag.methods.ranker.pipeline import EFFORTS, Pipeline
 from kg_hashtag.methods.ranker.reasons import reasons
-from kg_hashtag.methods.ranker.shortlist import EFFORTS, Effort, Shortlister
 from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.text.tokens import Tokens
 
@@ -22,7 +22,7 @@ from kg_hashtag.text.tokens import Tokens
 @dataclass(frozen=True)
 class RankerSettings:
     effort: Literal["normal", "low"] = "normal"
-    """`low` reads fewer posts and measures fewer signals."""
+    """`low` reads fewer posts and measures fewer features."""
     model: str | None = None
     """A file written by `python -m kg_hashtag.training`, in place of the shipped model."""
 
@@ -38,21 +38,19 @@ class Ranker(Method):
         super().__init__(corpus, settings)
         shipped = resources.files(__package__) / f"{settings.effort}.npz"
         self._model = Model.load(Path(settings.model) if settings.model else shipped)
-        self._effort = EFFORTS[settings.effort]
-        self._shortlister = Shortlister()
+        self._pipeline = Pipeline(EFFORTS[settings.effort].limited_to(self._model.encoder.names))
 
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
-        usual = self._score(drafts, self._effort, depth)
-        if depth <= self._effort.known_tags:
+        usual = self._score(drafts, 0, depth)
+        if depth <= self._pipeline.effort.known_tags:
             return usual
-        deeper = self._score(drafts, self._effort._replace(known_tags=depth), depth)
+        deeper = self._score(drafts, depth, depth)
         return [_continued(*both) for both in zip(usual, deeper, strict=True)]
 
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
-        effort = EFFORTS["normal"]
-        effort = effort._replace(known_tags=effort.known_tags + 2 * len(keys))
+        known_tags = self._pipeline.effort.known_tags + 2 * len(keys)
         return reasons(
-            self.corpus, draft, self._shortlister(self.corpus.index, draft, effort), keys
+            self.corpus, draft, self._pipeline(self.corpus.index, draft, known_tags), keys
         )
 
     def spell(self, drafts: Drafts, owners: Ints, keys: Sequence[str]) -> list[str]:
@@ -64,12 +62,12 @@ class Ranker(Method):
             for at, spelling in enumerate(known)
         ]
 
-    def _score(self, drafts: Drafts, effort: Effort, depth: int) -> list[Scores]:
+    def _score(self, drafts: Drafts, known_tags: int, depth: int) -> list[Scores]:
         index = self.corpus.index
-        lists = self._shortlister(index, drafts, effort)
+        lists = self._pipeline(index, drafts, known_tags)
         chances = self._model.probabilities(lists)
         # A new tag may turn out to be a known one, or one that the draft already has.
-        rank = min(depth + effort.new_tags, chances.shape[1])
+        rank = min(depth + self._pipeline.effort.new_tags, chances.shape[1])
         best = (chances >= np.sort(chances)[:, [-rank]]) & (chances > 0)
         scored = zip(lists.keys(index, drafts.tokens, best), chances[best].tolist(), strict=True)
         # Reversed, so that a known tag's score stands over that of a phrase with the same key.

@@ -1,9 +1,10 @@
-"""The small network that turns signals into probabilities. It needs only NumPy.
+"""Step four: the small network that turns features into probabilities. It needs only NumPy.
 
 Each candidate passes through two layers. Between them it is shown the strongest activations on
 its shortlist, so that it is judged against its rivals and not alone.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -13,38 +14,58 @@ from zipfile import BadZipFile
 import numpy as np
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.methods.ranker.shortlist import Shortlists
-from kg_hashtag.methods.ranker.signals import CANDIDATE_INPUTS, DRAFT_INPUTS
-from kg_hashtag.numeric.arrays import Flags, Floats
+from kg_hashtag.methods.ranker.pipeline import CANDIDATE_SCALES, DRAFT_SCALES, Shortlists
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records
 
 CANDIDATES_AT_ONCE = 640
 """Few enough for the layers to stay in the processor's cache."""
-INPUT_NAMES = [*CANDIDATE_INPUTS, *DRAFT_INPUTS]
-_CANDIDATE_SCALES = np.array(list(CANDIDATE_INPUTS.values()), dtype=np.float32)
-_DRAFT_SCALES = np.array(list(DRAFT_INPUTS.values()), dtype=np.float32)
+_FORMER_NAMES = {
+    "_turnout": "_total",
+    "similar_kin": "similar_peers",
+    "kin_latest": "peers_latest",
+    "kinship": "peer_affinity",
+    "fellow_tags": "co_tags",
+    "fellow_prior": "co_tag_prior",
+    "phrase_rarity": "phrase_idf",
+}
+"""Parts of the feature names in a model file that release 0.1 wrote."""
 
 
 class Inputs(NamedTuple):
     candidates: Floats
-    """[draft, candidate, signal]"""
+    """[draft, candidate, feature]"""
     drafts: Floats
-    """[draft, signal]"""
+    """[draft, feature]"""
     filled: Flags
     """[draft, candidate]"""
 
-    @classmethod
-    def of(cls, lists: Shortlists) -> "Inputs":
-        candidates = lists.signals[..., None].view(np.float32)
-        drafts = lists.about[..., None].view(np.float32)
-        return cls(
-            _squashed(candidates, _CANDIDATE_SCALES),
-            _squashed(drafts, _DRAFT_SCALES),
+
+class Encoder:
+    """Picks the features with these names, in this order, as `log(1 + value * scale)`."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self.names = [
+            name for scales in (CANDIDATE_SCALES, DRAFT_SCALES) for name in names if name in scales
+        ]
+        self._of_candidate, self._of_draft = (
+            (
+                np.array([list(scales).index(name) for name in names if name in scales]),
+                np.array([scales[name] for name in names if name in scales], np.float32),
+            )
+            for scales in (CANDIDATE_SCALES, DRAFT_SCALES)
+        )
+
+    def __call__(self, lists: Shortlists) -> Inputs:
+        return Inputs(
+            _squashed(lists.features, *self._of_candidate),
+            _squashed(lists.draft_features, *self._of_draft),
             lists.filled(),
         )
 
 
-def _squashed(signals: Floats, scales: Floats) -> Floats:
-    values = signals * scales
+def _squashed(features: Records, columns: Ints, scales: Floats) -> Floats:
+    values = features[..., None].view(np.float32).take(columns, axis=-1, mode="clip")
+    values *= scales
     values += 1
     return np.log(values, out=values)
 
@@ -57,7 +78,7 @@ class Activations(NamedTuple):
 
 
 @dataclass
-class Model:
+class Network:
     candidate_weights: Floats
     draft_weights: Floats
     first_bias: Floats
@@ -79,30 +100,41 @@ class Model:
         np.maximum(second, 0, out=second)
         return Activations(first, rivals, second, second @ self.output_weights + self.output_bias)
 
+
+@dataclass
+class Model:
+    """A network, and the features that it was trained on."""
+
+    network: Network
+    encoder: Encoder
+
     def probabilities(self, lists: Shortlists) -> Floats:
         """[draft, candidate], and zero where there is no candidate."""
-        logits = np.empty(lists.tags.shape, np.float32)
-        step = max(1, CANDIDATES_AT_ONCE // lists.tags.shape[1])
+        logits = np.empty_like(lists.candidates, np.float32)
+        step = max(1, CANDIDATES_AT_ONCE // lists.candidates.shape[1])
         for start in range(0, len(logits), step):
             part = Shortlists._make(column[start : start + step] for column in lists)
-            logits[start : start + step] = self.forward(Inputs.of(part)).logits
+            logits[start : start + step] = self.network.forward(self.encoder(part)).logits
         return sigmoid(logits) * lists.filled()
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
-            np.savez(file, names=INPUT_NAMES, **vars(self))
+            np.savez(file, names=self.encoder.names, **vars(self.network))
 
     @classmethod
     def load(cls, path: Traversable) -> "Model":
         try:
             with path.open("rb") as file, np.load(file) as saved:
                 names = saved["names"].tolist()
-                model = cls(*(saved[field.name] for field in fields(cls)))
+                network = Network(*(saved[field.name] for field in fields(Network)))
         except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
             raise InputError(f"{path} is not a readable ranker model.") from error
-        if names != INPUT_NAMES:
-            raise InputError(f"{path} was trained on other signals. Train it again.")
-        return model
+        for former, present in _FORMER_NAMES.items():
+            names = [name.replace(former, present) for name in names]
+        encoder = Encoder(names)
+        if encoder.names != names:
+            raise InputError(f"{path} was trained on other features. Train it again.")
+        return cls(network, encoder)
 
 
 def sigmoid(logits: Floats) -> Floats:

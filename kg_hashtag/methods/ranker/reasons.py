@@ -10,7 +10,7 @@ from kg_hashtag.index.index import Index
 from kg_hashtag.index.terms import PAIR, STEM, terms_of
 from kg_hashtag.knowledge.words import STOP_WORDS
 from kg_hashtag.methods.base import Drafts
-from kg_hashtag.methods.ranker.shortlist import NEW, Shortlists
+from kg_hashtag.methods.ranker.pipeline import Shortlists
 from kg_hashtag.numeric.arrays import Ints, Record
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.text.folding import fold
@@ -38,7 +38,8 @@ def reasons(
     """For a batch of one draft."""
     index, horizon = corpus.index, int(draft.horizons[0])
     terms = list(_known_terms(index, draft))
-    columns = {tag: column for column, tag in enumerate(lists.tags[0].tolist()) if tag != NEW}
+    known = lists.candidates["tag"][0, : lists.sizes["known"][0]]
+    columns = {tag: column for column, tag in enumerate(known.tolist())}
     explained = []
     for tag in index.tags.find(keys).tolist():
         posts = index.use_post.values[index.tag_uses.before(tag, index.uses_before(horizon))]
@@ -47,11 +48,13 @@ def reasons(
             continue
         sentences = list(_from_terms(terms, posts, horizon))
         if (column := columns.get(tag)) is not None:
-            signal, about = lists.signals[0, column], lists.about[0]
-            sentences += _from_spelling(signal)
-            sentences += _from_nearest(corpus, signal, lists.origins[0, column]["nearest_post"])
-            sentences += _from_habit(signal, about)
-            sentences += _from_trend(signal, about)
+            features, about = lists.features[0, column], lists.draft_features[0]
+            sentences += _from_spelling(features)
+            sentences += _from_nearest(
+                corpus, features, lists.candidates[0, column]["nearest_post"]
+            )
+            sentences += _from_habit(features, about)
+            sentences += _from_trend(features, about)
         explained.append(sentences or [f"Used in {len(posts):,} of {horizon:,} tagged posts."])
     return explained
 
@@ -95,15 +98,15 @@ def _from_terms(terms: list[Term], tag_posts: Ints, horizon: int) -> Iterator[st
         yield f"It has come with {', '.join(quoted)}."
 
 
-def _from_spelling(signal: Record) -> Iterator[str]:
-    if signal["phrase_words"]:
+def _from_spelling(features: Record) -> Iterator[str]:
+    if features["phrase_words"]:
         yield "The draft spells it out."
-    elif signal["letters_in_draft"] >= 0.5:
+    elif features["letters_in_draft"] >= 0.5:
         yield "The draft spells out much of it."
 
 
-def _from_nearest(corpus: Corpus, signal: Record, post: int) -> Iterator[str]:
-    if signal["nearest"] >= LEAST_SIMILARITY:
+def _from_nearest(corpus: Corpus, features: Record, post: int) -> Iterator[str]:
+    if features["nearest"] >= LEAST_SIMILARITY:
         [found] = posts_at(corpus.store, [corpus.index.post_row.values[post]])
         quote = " ".join(found.text.split())
         if len(quote) > QUOTE_CHARACTERS:
@@ -112,10 +115,10 @@ def _from_nearest(corpus: Corpus, signal: Record, post: int) -> Iterator[str]:
         yield f"A similar post{date} has it: “{quote}”"
 
 
-def _from_habit(signal: Record, about: Record) -> Iterator[str]:
+def _from_habit(features: Record, about: Record) -> Iterator[str]:
     for window, uses in [
-        (10, signal["own_uses_10_posts"]),
-        (about["own_posts"], signal["own_uses"]),
+        (10, features["own_uses_10_posts"]),
+        (about["own_posts"], features["own_uses"]),
     ]:
         if uses:
             posts = int(min(window, about["own_posts"]))
@@ -123,13 +126,13 @@ def _from_habit(signal: Record, about: Record) -> Iterator[str]:
             return
 
 
-def _from_trend(signal: Record, about: Record) -> Iterator[str]:
+def _from_trend(features: Record, about: Record) -> Iterator[str]:
     """Only what stands out from the hashtag's usual share of posts."""
-    usual = signal["uses"] / about["posts"]
+    usual = features["uses"] / about["posts"]
     for span in ("hour", "day", "week"):
-        uses, posts = int(signal[f"uses_{span}"]), int(about[f"posts_{span}"])
+        uses, posts = int(features[f"uses_{span}"]), int(about[f"posts_{span}"])
         if uses > 1 and uses / posts > 2 * usual:
             yield f"Trending: in {uses:,} of the {posts:,} tagged posts of the last {span}."
             return
-    if signal["uses_year_ago"] > max(1, signal["uses"] / 5):
-        yield f"It was used {int(signal['uses_year_ago']):,} times on these days a year ago."
+    if features["uses_year_ago"] > max(1, features["uses"] / 5):
+        yield f"It was used {int(features['uses_year_ago']):,} times on these days a year ago."

@@ -1,23 +1,43 @@
-"""What the compiled steps read and write: the index, a batch of drafts, and scratch space."""
+"""What the compiled steps read and write. They can take only arrays, numbers and named tuples."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.index.index import Index
+from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.index.postings import Lists
 from kg_hashtag.index.terms import Terms, terms_of
 from kg_hashtag.methods.base import Drafts
-from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Key, Records, Rows
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Key, Record, Records, Rows
+from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.scanner import HASHTAG
-
-CLOSENESS = np.dtype([("similarity", np.float32), ("term_votes", np.float32)])
 
 CASELESS, SMALL, CAPITAL = range(3)
 """How a token begins."""
+NEW = NONE = -1
+"""In place of a tag that the posts do not hold, and of any other missing number."""
+TRIGRAM_SLOTS = 1 << 12
+
+CLOSENESS = np.dtype([("similarity", "f4"), ("term_weight", "f4")])
+TERM_COUNTS = np.dtype([("posts", "f4"), ("day", "f4"), ("month", "f4"), ("own", "f4")])
+TRIGRAM = np.dtype([("in_draft", "i4"), ("in_initials", "i4"), ("prior", "f4"), ("habit", "f4")])
+CANDIDATE = np.dtype(
+    [
+        ("key", "i8"),  # of its bare letters
+        ("tag", "i4"),  # or NEW
+        ("phrase", "i4"),  # for a new one, the phrase of the draft that it is made of
+        ("start", "i4"),  # and where that lies among the batch's tokens
+        ("end", "i4"),
+        ("nearest_post", "i4"),
+    ],
+    align=True,
+)
+SIZES = np.dtype([("voted", "i4"), ("known", "i4"), ("all", "i4")])
+"""The tags with a vote, the shortlisted ones, and those together with the new ones."""
 
 
-class Archive(NamedTuple):
+class IndexArrays(NamedTuple):
     """The arrays of an `Index`, under the same names."""
 
     post_moment: Ints
@@ -33,7 +53,7 @@ class Archive(NamedTuple):
     part_uses: Lists
 
     @classmethod
-    def of(cls, index: Index) -> "Archive":
+    def of(cls, index: Index) -> "IndexArrays":
         return cls(
             index.post_moment.values,
             index.post_author.values,
@@ -49,8 +69,8 @@ class Archive(NamedTuple):
         )
 
 
-class Batch(NamedTuple):
-    """Drafts as numbers. The token arrays are those of `Tokens`."""
+class DraftArrays(NamedTuple):
+    """A batch of drafts as numbers. The token arrays are those of `Tokens`."""
 
     authors: Ints
     moments: Ints
@@ -62,12 +82,12 @@ class Batch(NamedTuple):
     letters: Rows
     cases: Ints
     typed_tags: Ints
-    """For each distinct token, its tag if it is a known hashtag, else -1."""
+    """For each distinct token, its tag if it is a known hashtag, else NONE."""
 
     @classmethod
-    def of(cls, drafts: Drafts, index: Index) -> "Batch":
+    def of(cls, drafts: Drafts, index: Index) -> "DraftArrays":
         tokens = drafts.tokens
-        typed_tags = np.full(len(tokens.kinds), -1, dtype=np.int32)
+        typed_tags = np.full(len(tokens.kinds), NONE, dtype=np.int32)
         if typed := (tokens.kinds == HASHTAG).nonzero()[0].tolist():
             typed_tags[typed] = index.tags.find(
                 [index.canonical(tokens.folded[at]) for at in typed]
@@ -89,10 +109,12 @@ class Batch(NamedTuple):
         )
 
 
-class Draft(NamedTuple):
+class Query(NamedTuple):
     """One draft of a batch."""
 
     number: int
+    first_token: int
+    end_token: int
     author: Key
     horizon: int
     use_horizon: int
@@ -103,13 +125,13 @@ class Draft(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """Lookups by post, tag and author. They are all zero between drafts."""
+    """Lookups that are all zero between drafts."""
 
     closeness: Records
-    """For each post, a CLOSENESS to the draft."""
+    """For each post, its CLOSENESS to the draft."""
     place: Ints
     """For each tag, one more than its row in the tally, and later in the shortlist."""
-    kinship: Floats
+    affinity: Floats
     """For each author, how alike they tag to the draft's. The last entry is NOBODY's."""
 
     @classmethod
@@ -125,5 +147,48 @@ class Scratch(NamedTuple):
         return (
             len(index) <= len(self.closeness)
             and len(index.tags) <= len(self.place)
-            and len(index.authors) < len(self.kinship)
+            and len(index.authors) < len(self.affinity)
         )
+
+
+class Tally(NamedTuple):
+    """A row for each tag that has a vote, and a column for each kind of vote."""
+
+    tags: Ints
+    votes: Floats
+    totals: Floats
+    """For each column, all the votes cast."""
+    worths: Floats
+    """For each column, what one vote adds to a prior."""
+
+
+class Context(NamedTuple):
+    """All that a step knows of one draft, and where it writes."""
+
+    indexed: IndexArrays
+    drafts: DraftArrays
+    query: Query
+    matches: Records
+    phrases: Records
+    voters: Ints
+    """These three are what `retrieval.py` found."""
+    scratch: Scratch
+    tally: Tally
+    term_counts: Records
+    trigrams: Records
+    """These two are work space."""
+    sizes: Record
+    candidates: Records
+    features: Records
+    """One record for each candidate."""
+    draft_features: Record
+
+
+@compiled_in_place
+def age_in_days(query: Query, moment: int) -> np.float32:
+    return np.float32(query.clock - moment) * np.float32(1 / DAY)
+
+
+@compiled_in_place
+def is_own(query: Query, author: int) -> bool:
+    return (author == query.author) & (author != NOBODY)

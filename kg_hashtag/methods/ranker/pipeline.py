@@ -1,0 +1,250 @@
+"""From a batch of drafts to each one's candidates, with their features. Start reading at `_run`."""
+
+from collections.abc import Collection, Mapping
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from kg_hashtag.index.index import Index
+from kg_hashtag.index.postings import span_before
+from kg_hashtag.methods.base import Drafts
+from kg_hashtag.methods.ranker.candidates import NEW_TAG_SOURCES, VOTE_SOURCES
+from kg_hashtag.methods.ranker.candidates.tally import set_priors, shortlist
+from kg_hashtag.methods.ranker.context import (
+    CANDIDATE,
+    NEW,
+    SIZES,
+    TERM_COUNTS,
+    TRIGRAM,
+    TRIGRAM_SLOTS,
+    Context,
+    DraftArrays,
+    IndexArrays,
+    Query,
+    Scratch,
+    Tally,
+)
+from kg_hashtag.methods.ranker.features import GROUPS
+from kg_hashtag.methods.ranker.retrieval import (
+    choose_voters,
+    find_neighbours,
+    find_peers,
+    find_phrases,
+    match_terms,
+    query_of,
+)
+from kg_hashtag.methods.ranker.steps import COUNT, FRACTION, SHARE, SIMILARITY, bits_of, in_turn
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.top_k import top_k
+from kg_hashtag.text.tokens import Tokens
+
+Entry = TypeVar("Entry")
+
+VOTES = {name: weight for one in VOTE_SOURCES.values() for name, weight in one.votes.items()}
+CANDIDATE_SCALES = (
+    {f"{name}_share": SHARE for name in VOTES}
+    | {"prior": SIMILARITY}
+    | {name: scale for group in GROUPS.values() for name, scale in group.of_candidate.items()}
+)
+DRAFT_SCALES = (
+    {f"{name}_total": SHARE for name in VOTES}
+    | {"terms": COUNT, "known_terms": FRACTION, "norm": COUNT}
+    | {"typed_tags": COUNT, "best_similarity": SIMILARITY}
+    | {name: scale for group in GROUPS.values() for name, scale in group.of_draft.items()}
+)
+"""Every feature, in the order of its record."""
+
+
+def _record(per_vote: str, scales: Mapping[str, float]) -> np.dtype[np.void]:
+    named = [(name, np.float32) for name in list(scales)[len(VOTES) :]]
+    return np.dtype([(per_vote, np.float32, len(VOTES)), *named])
+
+
+FEATURES, DRAFT_FEATURES = _record("shares", CANDIDATE_SCALES), _record("totals", DRAFT_SCALES)
+
+
+class Effort(NamedTuple):
+    """What bounds the work on one draft, however large the archive."""
+
+    reach: int
+    """The newest posts read for each term."""
+    voters: int
+    known_tags: int
+    longest_phrase: int
+    finds_peers: bool
+    vote_sources: int
+    new_tag_sources: int
+    groups: int
+    """These three have a bit for each entry of their table, which says whether it runs."""
+
+    @property
+    def new_tags(self) -> int:
+        return sum(source.most for source in _chosen(NEW_TAG_SOURCES, self.new_tag_sources))
+
+    def features(self) -> list[str]:
+        """Those that it measures."""
+        votes = [name for one in _chosen(VOTE_SOURCES, self.vote_sources) for name in one.votes]
+        unused = [
+            *(f"{name}_{end}" for name in VOTES.keys() - votes for end in ("share", "total")),
+            *(
+                n
+                for one in _chosen(GROUPS, ~self.groups)
+                for n in (*one.of_candidate, *one.of_draft)
+            ),
+        ]
+        return [name for name in (*CANDIDATE_SCALES, *DRAFT_SCALES) if name not in unused]
+
+    def limited_to(self, features: Collection[str]) -> "Effort":
+        """Without the steps that a model of these features knows nothing of."""
+        votes = [n for n, one in VOTE_SOURCES.items() if f"{min(one.votes)}_share" in features]
+        new_tags = [n for n, one in NEW_TAG_SOURCES.items() if one.shown_by in features]
+        groups = [n for n, one in GROUPS.items() if min(one.of_candidate) in features]
+        return self._replace(
+            vote_sources=self.vote_sources & bits_of(VOTE_SOURCES, votes),
+            new_tag_sources=self.new_tag_sources & bits_of(NEW_TAG_SOURCES, new_tags),
+            groups=self.groups & bits_of(GROUPS, groups),
+        )
+
+
+def _chosen(table: Mapping[str, Entry], bits: int) -> list[Entry]:
+    return [entry for place, entry in enumerate(table.values()) if bits >> place & 1]
+
+
+EVERY_STEP = -1
+QUICK_SOURCES = bits_of(VOTE_SOURCES, ["similar posts", "habit", "recent posts", "spelled"])
+QUICK_GROUPS = bits_of(GROUPS, ["nearest", "trend", "habit"])
+EFFORTS = {
+    "normal": Effort(120, 500, 32, 4, True, EVERY_STEP, EVERY_STEP, EVERY_STEP),
+    "low": Effort(12, 40, 8, 1, False, QUICK_SOURCES, 0, QUICK_GROUPS),
+}
+
+
+class Shortlists(NamedTuple):
+    """A row for each draft, of which the first `sizes["all"]` columns are filled."""
+
+    sizes: Records
+    candidates: Records
+    features: Records
+    draft_features: Records
+
+    def filled(self) -> Flags:
+        return np.arange(self.candidates.shape[1]) < self.sizes["all"][:, None]
+
+    def keys(self, index: Index, tokens: Tokens, chosen: Flags) -> list[str]:
+        """The keys of the candidates that `chosen` marks, row after row."""
+        candidates, names = self.candidates[chosen], index.tags.names
+        keys = [names[tag] for tag in candidates["tag"].tolist()]
+        for at in (candidates["tag"] == NEW).nonzero()[0].tolist():
+            phrase = tokens.rows.values[candidates["start"][at] : candidates["end"][at]]
+            words = [tokens.folded[token] for token in phrase.tolist()]
+            keys[at] = index.canonical("".join(words).removeprefix("@"))
+        return keys
+
+
+class Pipeline:
+    """Keeps its scratch space from one batch to the next."""
+
+    def __init__(self, effort: Effort, vote_weights: Mapping[str, float] = VOTES) -> None:
+        self.effort = effort
+        cast = [name for one in _chosen(VOTE_SOURCES, effort.vote_sources) for name in one.votes]
+        weights = np.array([vote_weights.get(name, 0) * (name in cast) for name in VOTES])
+        self._weights = (weights / weights.sum()).astype(np.float32)
+        self._new_tags = effort.new_tags
+        self._scratch: Scratch | None = None
+
+    def __call__(self, index: Index, drafts: Drafts, known_tags: int = 0) -> Shortlists:
+        """With at least `known_tags` places for hashtags of the posts."""
+        if self._scratch is None or not self._scratch.fits(index):
+            self._scratch = Scratch.of(index)
+        effort = self.effort
+        if known_tags > effort.known_tags:
+            effort = effort._replace(known_tags=known_tags)
+        shape = (len(drafts), effort.known_tags + self._new_tags)
+        lists = Shortlists(
+            np.zeros(len(drafts), SIZES),
+            np.zeros(shape, CANDIDATE),
+            np.zeros(shape, FEATURES),
+            np.zeros(len(drafts), DRAFT_FEATURES),
+        )
+        arrays = IndexArrays.of(index), DraftArrays.of(drafts, index)
+        _run(*arrays, effort, self._weights, self._scratch, lists)
+        return lists
+
+
+_first_columns = list(accumulate((len(one.votes) for one in VOTE_SOURCES.values()), initial=0))
+_cast_votes = in_turn([source.run for source in VOTE_SOURCES.values()], _first_columns)
+_add_new_tags = in_turn([source.run for source in NEW_TAG_SOURCES.values()])
+_measure_features = in_turn([group.run for group in GROUPS.values()])
+
+
+@compiled
+def _run(
+    index: IndexArrays,
+    drafts: DraftArrays,
+    effort: Effort,
+    vote_weights: Floats,
+    scratch: Scratch,
+    lists: Shortlists,
+) -> None:
+    closeness, tags = scratch.closeness, len(scratch.place)
+    posts, strengths = np.empty(len(closeness) + 1, np.int32), np.empty(len(closeness), np.float32)
+    peers = np.empty(len(scratch.affinity), np.int32)
+    voted, priors = np.empty(tags, np.int32), np.empty(tags, np.float32)
+    votes = np.empty((tags, len(vote_weights)), np.float32)
+    worths = np.empty_like(vote_weights)
+    token_idf = np.zeros(len(drafts.tokens.values), np.float32)
+    term_counts = np.zeros(effort.known_tags + 2, TERM_COUNTS)
+    trigrams = np.zeros(TRIGRAM_SLOTS if effort.longest_phrase > 1 else 0, TRIGRAM)
+    for number in range(len(drafts.horizons)):
+        query, draft = query_of(index, drafts, number), lists.draft_features[number]
+
+        # 1. Retrieval
+        matches, terms, norm = match_terms(index, drafts, query, effort.reach, token_idf)
+        phrases = find_phrases(index, drafts, query, token_idf, effort.longest_phrase)
+        if not _has_clue(index, query, matches, phrases):
+            continue
+        neighbours = posts[: find_neighbours(index, query, matches, norm, closeness, posts)]
+        voters = choose_voters(index, query, neighbours, closeness, effort.voters, strengths)
+        peer_count = find_peers(index, query, scratch, peers) if effort.finds_peers else 0
+        draft.terms, draft.known_terms, draft.norm = terms, len(matches) / max(terms, 1), norm
+        for post in neighbours:
+            draft.best_similarity = max(draft.best_similarity, closeness[post].similarity)
+        sizes = lists.sizes[number]
+        context = Context(
+            index, drafts, query, matches, phrases, neighbours[:voters],
+            scratch, Tally(voted, votes, draft.totals, worths), term_counts, trigrams,
+            sizes, lists.candidates[number], lists.features[number], draft,
+        )  # fmt: skip
+
+        # 2. Candidates
+        _cast_votes(context, effort.vote_sources)
+        set_priors(context, vote_weights, priors)
+        shortlist(context, top_k(priors[: sizes.voted], effort.known_tags), priors)
+        _add_new_tags(context, effort.new_tag_sources)
+
+        # 3. Features
+        _measure_features(context, effort.groups)
+
+        _clear(scratch, context.candidates[: sizes.known], neighbours, peers[:peer_count])
+
+
+@compiled_in_place
+def _has_clue(index: IndexArrays, query: Query, matches: Records, phrases: Records) -> bool:
+    """With no known term and no known author, any answer would be a blind guess."""
+    start, end = span_before(index.author_posts, query.author, query.horizon)
+    clues = end - start + len(matches)
+    for phrase in phrases:
+        clues += phrase.in_tags
+    return clues > 0
+
+
+@compiled_in_place
+def _clear(scratch: Scratch, candidates: Records, neighbours: Ints, peers: Ints) -> None:
+    for candidate in candidates:
+        scratch.place[candidate.tag] = 0
+    for post in neighbours:
+        scratch.closeness[post].similarity = scratch.closeness[post].term_weight = 0
+    for author in peers:
+        scratch.affinity[author] = 0

@@ -1,0 +1,68 @@
+"""What a candidate source and a feature group declare, and how a table of them is run.
+
+A feature is never negative. It enters the model as `log(1 + value * scale)`, with one of these
+scales.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from kg_hashtag.numeric.compiling import compiled_in_place
+
+COUNT = FLAG = 1.0
+FRACTION, SIMILARITY, SHARE, DAYS = 10.0, 30.0, 300.0, 300.0
+
+Step = Callable[[Any, int], None]
+"""Compiled code that takes a `Context`, and the column of its first vote if it has any."""
+
+
+class VoteSource(NamedTuple):
+    """Finds hashtags of the posts. Each of its kinds of vote becomes a feature too."""
+
+    run: Step
+    votes: Mapping[str, float]
+    """Each kind of vote, with its weight in the prior, which picks the shortlist."""
+
+
+class NewTagSource(NamedTuple):
+    """Adds hashtags to the shortlist that the posts need not hold."""
+
+    run: Step
+    most: int
+    shown_by: str
+    """A feature. A model that lacks it has never met these candidates."""
+
+
+class FeatureGroup(NamedTuple):
+    run: Step
+    of_candidate: Mapping[str, float]
+    of_draft: Mapping[str, float] = {}
+    """Both give each feature's scale."""
+
+
+def in_turn(steps: Sequence[Step], columns: Sequence[int] = ()) -> Step:
+    """One compiled function for a whole table. It runs step `i` if bit `i` of `wanted` is set.
+
+    Compiled code cannot loop over functions, and a call from Python for each step would cost more
+    than the steps do.
+    """
+    if not steps:
+        return _nothing
+    first, column, others = steps[0], next(iter(columns), 0), in_turn(steps[1:], columns[1:])
+
+    @compiled_in_place
+    def run(context: Any, wanted: int) -> None:
+        if wanted & 1:
+            first(context, column)
+        others(context, wanted >> 1)
+
+    return run
+
+
+def bits_of(table: Mapping[str, object], names: Collection[str]) -> int:
+    return sum(1 << place for place, name in enumerate(table) if name in names)
+
+
+@compiled_in_place
+def _nothing(context: Any, wanted: int) -> None:
+    pass

@@ -1,0 +1,27 @@
+"""Scores that must not change by accident."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.streams import draft_of, stream
+
+RELEASED_MODEL = Path(__file__).with_name("release-0.1.npz")
+RELEASED_SCORES = {
+    150: {"topic2": 0.8369, "topic3": 0.1262, "topic4": 0.1219},
+    400: {"topic6": 0.8847, "club3": 0.1949, "topic5": 0.0837},
+    599: {"topic7": 0.9374, "club1": 0.1915, "topic5": 0.1876},
+}
+
+
+def test_a_model_file_of_the_first_release_gives_that_release_s_scores(recommender):
+    posts = stream(600)
+    recommender.add(posts)
+    drafts = [draft_of(posts[number]) for number in RELEASED_SCORES]
+    found = recommender.suggest_many(
+        drafts, 3, min_score=0, settings={"model": str(RELEASED_MODEL)}
+    )
+    for suggestions, expected in zip(found, RELEASED_SCORES.values(), strict=True):
+        assert {one.tag.lower(): one.score for one in suggestions} == pytest.approx(
+            expected, abs=1e-4
+        )
