@@ -12,6 +12,7 @@ from typing import IO, NamedTuple, cast
 
 from kg_hashtag.disk.opening import Content, File, check_expansion, file_at, opened
 from kg_hashtag.errors import InputError
+from kg_hashtag.readers import privacy
 from kg_hashtag.readers.formats import SUFFIXES
 from kg_hashtag.records.posts import Skipped
 
@@ -113,8 +114,11 @@ def choose(bundle: Bundle, name: str) -> tuple[list[File], list[Skipped]]:
     paths = paths or [path for path in visible if not bundle[path].suffix]
     found = {export: tops for export in EXPORTS if (tops := _top_folders(export, visible))}
 
+    def in_folder_of_messages(path: str) -> bool:
+        return any(map(privacy.of_name, path.split("/")[:-1]))
+
     def holds_posts(path: str) -> bool:
-        if _ABOUT_THE_FILES.search(path):
+        if _ABOUT_THE_FILES.search(path) or in_folder_of_messages(path):
             return False
         owners = [export for export, tops in found.items() if path.startswith(tops)]
         return not owners or any(re.search(f"(^|/)({owner.posts})$", path) for owner in owners)
@@ -124,7 +128,9 @@ def choose(bundle: Bundle, name: str) -> tuple[list[File], list[Skipped]]:
         what = f"is {next(iter(found)).missing}" if found else "holds no file of posts"
         raise InputError(f"{name} {what}.")
     return list(chosen.values()), [
-        Skipped("file of direct messages" if _MESSAGES.search(path) else "other file")
+        Skipped("file of direct messages")
+        if _MESSAGES.search(path) or in_folder_of_messages(path)
+        else Skipped("other file")
         for path in paths
         if path not in chosen
     ]

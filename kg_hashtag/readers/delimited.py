@@ -107,7 +107,7 @@ def rows_of(lines: Iterable[str], layout: Layout, name: str) -> Iterator[Row]:
 def _split(content: Content, options: ReadOptions) -> tuple[str, Header | None, list[Row]]:
     """The separator that gives the best header, that header, and the first rows.
 
-    `csv.Sniffer` goes by how often characters occur, which titles and prose mislead.
+    `csv.Sniffer` goes by how often characters occur, and finds none in a short table with a title.
     """
     text = content.head_text[: csv.field_size_limit()]
     declared = _DECLARED_SEPARATOR.match(text)

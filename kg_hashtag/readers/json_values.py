@@ -18,17 +18,8 @@ from msgspec import Raw
 
 from kg_hashtag.disk import opening
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import privacy
-from kg_hashtag.readers.problems import (
-    Audience,
-    Found,
-    Item,
-    NoPostsError,
-    Place,
-    bad,
-    located,
-    shown,
-)
+from kg_hashtag.readers import privacy, problems
+from kg_hashtag.readers.problems import Audience, Found, Item, NoPostsError, Place, located, shown
 from kg_hashtag.records.posts import Skipped
 
 ITEM = "[]"
@@ -42,7 +33,7 @@ SAMPLES = 100
 MAX_PATH = 6
 _SMALL_BYTES = 2**16
 _MAX_BYTES_FOR_JSON = 128 * opening.MEGABYTE
-_AFTER_VALUE = b", \t\r\n"
+_AFTER_VALUE = b",; \t\r\n"
 _UNREADABLE = (ValueError, OverflowError, RecursionError)
 
 # Two levels at a time, so that the usual {"posts": [...]} is scanned once.
@@ -90,7 +81,7 @@ class JsonText:
                 continue
             with suppress(*_UNREADABLE):  # Then its reader will say what is wrong with it.
                 value = _parsed(_parts, value)
-            is_on_path = isinstance(value, list) or not path or _has(value, path[0])
+            is_on_path = path and (type(value) is list if path[0] == ITEM else _has(value, path[0]))
             for number, (item, around) in enumerate(_inside(value, path if is_on_path else ()), 1):
                 yield from self._read(reader, item, (line, f"record {number}"), around)
             for other in others:
@@ -105,7 +96,7 @@ class JsonText:
         try:
             items = _parsed(reader, item)
         except _UNREADABLE as error:
-            return [bad(self.name, place, _explained(error))]
+            return [problems.bad(self.name, place, _explained(error))]
         for found in items:
             if type(found) is Found:
                 found.place = place
@@ -137,7 +128,8 @@ def _parsed(parse: Callable[[Any], T], text: Any) -> T:
     except msgspec.DecodeError:
         if len(text) > _MAX_BYTES_FOR_JSON:
             raise
-    value = json.loads(bytes(text).decode("utf-8-sig"), strict=False, parse_constant=lambda _: None)
+    decoded = bytes(text).rstrip(_AFTER_VALUE).decode("utf-8-sig")
+    value = json.loads(decoded, strict=False, parse_constant=lambda _: None)
     return parse(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
 
 
@@ -152,6 +144,7 @@ def _explained(error: Exception) -> str:
 
 
 def _parts(value: Any) -> Any:
+    """A list or a dict of JSON texts, unless the value is split already or is a scalar."""
     return _split.decode(value) if isinstance(value, bytes | Raw) else value
 
 

@@ -39,7 +39,7 @@ _PUBLIC = (
 _FOLLOWERS = "private protected followers followers_only connections connections_only"
 _RESTRICTED = (
     "friends friends_only all_friends close_friends friends_of_friends mutuals mutual_friends"
-    " only_me self self_only circle trusted_friends subscribers_only members_only secret limited"
+    " only_me self_only circle trusted_friends subscribers_only members_only secret limited"
     " restricted confidential private_channel private_post privat nur_ich freunde privé privée"
     " moi_uniquement amis privado privada privato solo_yo amigos 非公開 私密 비공개"
 )
@@ -94,7 +94,7 @@ def of_file(name: str, is_of_private_account: bool) -> Audience:
 
 
 def of_name(name: str) -> Audience:
-    """Of a file, a sheet or a JSON list, which may be named for the messages in it."""
+    """Of a file, a folder, a sheet or a JSON list, which may be named for the messages in it."""
     word = plain_name(name)
     return DIRECT if word in ("dms", "dmconversation") or _CHAT.search(word) else PUBLIC
 
@@ -168,7 +168,7 @@ def of_addressees(addressees: object) -> Audience:
 
 @lru_cache(maxsize=1024)
 def _known(value: str) -> Audience | None:
-    word = plain_name(value)
+    word = plain_name(value.replace("(", " "))  # "Public (members only)" is not "Public".
     return DIRECT if _CHAT.match(word) else _AUDIENCE_OF_VALUE.get(word)
 
 
@@ -206,9 +206,11 @@ _JUDGES: list[tuple[re.Pattern[str], Callable[[Any], Audience]]] = [
     (re.compile(pattern), judge)
     for pattern, judge in {
         f"{_VISIBILITY}(settings?|level|status|type|value|this(post)?)?$": of_visibility,
-        f"(?<!un){_PRIVATE}(account|profile|post|tweets?)?$": _if_set(FOLLOWERS),
+        f"(?<!un){_PRIVATE}(account|profile|item|post|tweets?)?$": _if_set(FOLLOWERS),
         "(followers|friends|subscribers|members)only$|closefriends|trustedfriends"
-        "|^(is)?(circle|secret|onlyme|restricted)$|exclusivityinfo": _if_set(RESTRICTED),
+        "|^(is)?(circle|secret|onlyme|restricted)$|^forfriend$|exclusivityinfo": _if_set(
+            RESTRICTED
+        ),
         f"^{_SENDER_OR_RECIPIENT}|(sender|recipient)id$|^dmconversation|^convoid$|^participant(id)?s$"
         "|^visibleuserids$|^is(dm|direct)$|^(is)?(direct|private)message$": _if_set(DIRECT),
         "^(is)?public$": lambda value: PUBLIC if is_blank(value) or is_set(value) else RESTRICTED,

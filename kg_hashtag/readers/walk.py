@@ -43,7 +43,7 @@ def _read_file(
     file: File, options: ReadOptions, progress: Progress, archived: bool = False
 ) -> Iterator[Record]:
     if options.format == "text":
-        _check_is_public(file, replace(options, format=None))
+        _check_is_public(file, replace(options, format=None, day_first=True))
     with opened(file, options.encoding) as content:
         bundle = bundles.in_archive(content)
         if bundle is None:

@@ -44,8 +44,11 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
 
 
 def data_of(content: Content) -> bytes:
-    """calamine holds a sheet as a full rectangle, with a copy of a shared text for each cell that
-    uses it, and ends the process if memory runs out: a file of 10 kB can ask for over 1 GB."""
+    """The file, if it is within the limits.
+
+    calamine holds a sheet as a full rectangle, with a copy of a shared text for each cell that uses
+    it, and ends the process if memory runs out. A file of 46 kB can ask for 1.5 GB.
+    """
     content.stream.seek(0)
     name, data = content.name, content.whole(MAX_BYTES, _REMEDY)
     archive = ZipFile(io.BytesIO(data))
@@ -136,7 +139,7 @@ def _with_cells(xml: bytes, cells: Mapping[int, str]) -> bytes:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.Parse(xml, True)
     if width >= _LAST_COLUMN:
-        raise ValueError("a sheet has no free column")
+        raise InputError("A sheet has no column left for the tags. Delete its empty columns.")
     letters, pieces, resume = _column_letters(width + 1), [], 0
     for at, row, ns in row_ends:
         text = f"<{ns}is><{ns}t>{escape(cells[row])}</{ns}t></{ns}is>"

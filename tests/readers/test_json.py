@@ -50,6 +50,11 @@ def test_a_long_document_is_read_to_its_end(posts, indent):
     assert [post.text for post in found] == [one["text"] for one in many]
 
 
+def test_a_line_that_is_no_page_like_the_others_is_reported(records):
+    *found, odd = records(json_lines([{"posts": ITEMS}, [1]]))
+    assert (found, odd.reason, odd.line) == (POSTS, "bad record", 2)
+
+
 def test_a_second_list_of_posts_is_counted(records):
     assert records(json.dumps({"ann": ITEMS, "bob": ITEMS})) == [
         *POSTS,

@@ -22,6 +22,7 @@ MARKS = [
     ("visibility", "home", "specified", DIRECT),
     ("visibility", "", "a word never seen", NOT_PUBLIC),
     ("visibility", "MEMBER_NETWORK", 2, NOT_PUBLIC),
+    ("visibility", "🌐 Public", "Public (members only)", NOT_PUBLIC),
     ("Post privacy setting", "Everyone", "Only me", NOT_PUBLIC),
     ("privacy_level", "PUBLIC_TO_EVERYONE", "MUTUAL_FOLLOW_FRIENDS", NOT_PUBLIC),
     ("privacy.value", "EVERYONE", "CUSTOM", NOT_PUBLIC),
@@ -121,7 +122,7 @@ def test_no_option_switches_a_platforms_marks_off(records, kind):
     [
         {"quoted_status": {"user": PROTECTED}, "in_reply_to_user.protected": True},
         {"From": "2024-01-01", "To": "2024-01-31"},
-        {"username": "ann", "to": "bob"},
+        {"username": "ann", "to": "bob", "post_type": "self"},
         {"Target audience": "Friends", "Private notes": "ask Bob", "Visibility score": 3},
         {"privacy": {"value": "EVERYONE", "description": "Public", "deny": ""}},
         {"to": ["https://a.example/ann/followers"], "cc": [exports.PUBLIC]},
@@ -153,6 +154,8 @@ def test_the_command_counts_what_it_leaves_out_and_names_the_opt_in(cli, saved):
 def test_messages_are_known_by_the_name_of_their_file_or_sheet(records):
     assert outcomes(records("Ann: hello #a", "WhatsApp Chat with Bob.txt")) == [DIRECT]
     assert outcomes(records("text\nhello #a", "Direct messages 2024.csv")) == [DIRECT]
+    folders = zipped({"DMs/bob.csv": "text\na", "posts/ann.csv": "text\nb"})
+    assert outcomes(records(folders)) == ["file of direct messages", "post"]
     book = workbook(Posts=[["text"], ["a"]], DMs=[["text"], ["b"]])
     assert outcomes(records(book, include_restricted=True)) == ["post", DIRECT]
 
