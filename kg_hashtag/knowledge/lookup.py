@@ -41,7 +41,7 @@ def look_up(knowledge: Knowledge, vectors: WordVectors, text: str) -> Word:
 def _described(knowledge: Knowledge, concept: int, lemma: str) -> Concept:
     def labels(relation: int, reverse: bool = False) -> list[str]:
         related = knowledge.topics.related(concept, relation, reverse)[:MOST_LISTED]
-        return [label for other in related if (label := knowledge.label(other))]
+        return [label for label in dict.fromkeys(map(knowledge.label, related)) if label]
 
     return Concept(
         knowledge.table.iris[concept],
