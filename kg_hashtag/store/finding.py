@@ -10,7 +10,7 @@ from kg_hashtag.store.versions import Version, author_key
 
 COLUMNS = ", ".join(Version._fields)
 MOST_HOLDERS = 100
-"""In a file, an id that more posts have is an account's number or the like, and names none."""
+"""An id that more posts share names none in a file, and with `add` only the author's own."""
 
 Stored = tuple[int, Version]
 """A row and what it holds."""
@@ -22,18 +22,20 @@ def select(sql: sqlite3.Connection, condition: str, *parameters: object) -> list
 
 
 def holders_of(
-    sql: sqlite3.Connection, id: str | None, source: int
+    sql: sqlite3.Connection, post: Version, source: int
 ) -> list[tuple[int, Version, bool, int | None]]:
-    """The posts with this id. With each, whether the source gave it, and its `outdated` wording."""
+    """The posts with its id. With each, whether the source gave it, and its `outdated` wording."""
     crowd = "SELECT 1 FROM posts WHERE id = ? LIMIT 1 OFFSET ?"
-    if id is None or (source != ADDED and sql.execute(crowd, [id, MOST_HOLDERS]).fetchall()):
+    is_crowded = bool(sql.execute(crowd, [post.id, MOST_HOLDERS]).fetchall())
+    if is_crowded and source != ADDED:
         return []
     rows = sql.execute(
         f"SELECT posts.row, source NOTNULL, outdated, {COLUMNS} FROM posts"
-        " LEFT JOIN origins ON origins.row = posts.row AND source = ? WHERE id = ?",
-        [source, id],
+        " LEFT JOIN origins ON origins.row = posts.row AND source = ?"
+        " WHERE id = ? AND (NOT ? OR lower(ltrim(author, '@')) IS lower(ltrim(?, '@')))",
+        [source, post.id, is_crowded, post.author],
     )
-    return [(row, Version._make(post), is_own, outdated) for row, is_own, outdated, *post in rows]
+    return [(row, Version._make(held), is_own, outdated) for row, is_own, outdated, *held in rows]
 
 
 def twins_of(sql: sqlite3.Connection, post: Version) -> list[Stored]:

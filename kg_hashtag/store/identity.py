@@ -33,11 +33,8 @@ def match(stored: Version, copy: Version, *, by_add: bool, was_added: bool) -> M
         return Match.PROVEN
     one_is_vouched_for = stored.has_platform_id or copy.has_platform_id
     agree = (same_author or not all(authors)) and times_agree(stored.created_at, copy.created_at)
-    if (
-        stored.text == copy.text
-        or _is_cut(stored.text, copy.text)
-        or _is_cut(copy.text, stored.text)
-    ):
+    texts = stored.text, copy.text
+    if texts[0] == texts[1] or _is_cut(*texts) or _is_cut(*texts[::-1]):
         return Match.TEXT if agree or one_is_vouched_for else Match.NONE
     is_edit = by_add or stored.edited_at is not None or copy.edited_at is not None
     return Match.EDIT if agree and all(authors) and (is_edit or one_is_vouched_for) else Match.NONE
@@ -54,20 +51,12 @@ def is_outdated(stored: Version, copy: Version, replaced: int | None) -> bool:
 
 def merged(stored: Version, copy: Version, *, by_add: bool = False) -> Version:
     """The best of both: the latest wording, the finest time and the most telling id."""
-    trusted = (
-        (copy, stored)
-        if by_add or copy.has_platform_id > stored.has_platform_id
-        else (stored, copy)
-    )
-    times = [each.created_at for each in trusted if each.created_at is not None]
-    is_moved = by_add and not times_agree(stored.created_at, copy.created_at)
-    created_at = copy.created_at if is_moved else min(times, key=precision, default=None)
-    # A spreadsheet rounds a long id to zeros, and its own numbers are short.
-    named = max(
-        stored,
-        copy,
-        key=lambda each: (each.has_platform_id, bool(each.id), len((each.id or "").rstrip("0"))),
-    )
+    times = [stored.created_at, copy.created_at]
+    if by_add or copy.has_platform_id > stored.has_platform_id:
+        times.reverse()  # Of two equally fine times, the first is taken.
+    finest = min((when for when in times if when is not None), key=precision, default=None)
+    created_at = copy.created_at if by_add and not times_agree(*times) else finest
+    named = max(stored, copy, key=_worth_of_id)
     author = stored.author or copy.author
     wording = copy if _replaces_wording(stored, copy, by_add) else stored
     return wording._replace(
@@ -94,6 +83,11 @@ def times_agree(one: int | None, other: int | None) -> bool:
 
 def wording_checksum(text: str, tags: str) -> int:
     return crc32(f"{text}\n{tags}".encode())
+
+
+def _worth_of_id(post: Version) -> tuple[int, int]:
+    """A spreadsheet rounds a long id to zeros, and its own numbers are short."""
+    return post.has_platform_id, len(post.id.rstrip("0")) if post.id else -1
 
 
 def _replaces_wording(stored: Version, copy: Version, by_add: bool) -> bool:

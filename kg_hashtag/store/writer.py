@@ -65,7 +65,7 @@ class SourceWriter:
             copy = entry[1]
             if not ((copy.id and copy.id in taken) or copy.fingerprint in taken):
                 new.append(entry)
-            elif not others and copy in rows:
+            elif copy in rows and not others:  # One of those might change its row first.
                 unchanged.append((rows[copy], copy))
             else:
                 others.append(entry)
@@ -114,7 +114,7 @@ class SourceWriter:
     def _merge(self, copy: Version) -> bool:
         """Into the stored post that it is a version of. False if there is none."""
         matches: dict[Match, list[Stored]] = {level: [] for level in Match}
-        for row, held, is_own, replaced in holders_of(self._sql, copy.id, self._source):
+        for row, held, is_own, replaced in holders_of(self._sql, copy, self._source):
             if not self._by_add and identity.is_outdated(held, copy, replaced):
                 self._note([(row, held)])
                 return True

@@ -105,6 +105,7 @@ def test_markup_in_a_post_or_a_file_name_stays_text(visit, url):
         page.get_by_role("button", name="Load posts").click()
     choosing.value.set_files(file)
     expect(page.get_by_text("Loaded <b>a.jsonl")).to_be_visible()
+    expect(page.get_by_text("Found no dates.")).to_be_visible()
     draft_of(page).fill(f"{MARKUP} zebra")
     expect(page.locator("#suggestions")).to_contain_text("<script>window.ran")
     assert page.locator("main :is(script, img, b)").count() == 0
