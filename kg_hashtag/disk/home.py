@@ -1,13 +1,58 @@
-"""Where the data folder is."""
+"""Where the data lives, and keeping it from other users and from outliving its time."""
 
 import os
+import stat
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import platformdirs
 
 HOME_VARIABLE = "KG_HASHTAG_HOME"
 
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
+_ONCE_READABLE = (
+    *("graph.json", "graph.json.unfinished", "graph.lbug", "graph.lock", "graph.unfinished"),
+    *("index.bin", "index.lock", "index.unfinished"),
+    *("store.lock", "store.sqlite", "store.sqlite-shm", "store.sqlite-wal"),
+)
+"""What release 0.1 left to the umask. The folder may hold the user's own files too."""
+_CLEANER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
+
 
 def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
     chosen = given or os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("kg-hashtag")
     return Path(chosen).expanduser()
+
+
+def make_private(folder: Path) -> None:
+    """Close our files to other users, also in a folder that was copied, restored or is older."""
+    for name in _ONCE_READABLE:
+        with suppress(OSError):  # It is not there, or it is not ours to change.
+            if (mode := (folder / name).stat().st_mode) & _OTHERS:
+                (folder / name).chmod(stat.S_IMODE(mode) & ~_OTHERS)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """For files that must have a name. It is removed however this process ends.
+
+    A second process waits for the end of a pipe from this one, which even a kill closes.
+    """
+    with (
+        TemporaryDirectory(prefix="kg-hashtag-") as folder,
+        subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _CLEANER, folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Out of the reach of Ctrl+C and of a closing terminal.
+        ) as cleaner,
+    ):
+        try:
+            yield Path(folder)
+        finally:
+            cleaner.kill()  # A forked child may hold the pipe open, and must not be waited for.

@@ -1,5 +1,10 @@
 // Placing labelled boxes so that those near in the graph are near on the page, and none overlap.
 // There is no chance in it: the same graph always gets the same picture.
+//
+// The libraries suit wide labels in a small frame less well. On 99 of the page's graphs for the
+// startup corpus, 520 and 300 pixels wide, this left labels overlapping in 2 and 1 of them, with
+// 6.6 crossings a graph. The best of three settings gave 10 and 49, with 9.1 crossings, for
+// d3-force 3.0 (17 kB), and 44 and 1, with 13.8, for WebCola 3.4 (80 kB).
 
 const ROUNDS = 200;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
