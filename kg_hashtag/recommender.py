@@ -1,6 +1,5 @@
 """The library's front door."""
 
-from kg_hashtag.verbs.control import ControlVerbs
 from kg_hashtag.verbs.graph import GraphVerbs
 from kg_hashtag.verbs.knowledge import KnowledgeVerbs
 from kg_hashtag.verbs.posts import PostVerbs
@@ -8,7 +7,7 @@ from kg_hashtag.verbs.suggesting import SuggestingVerbs
 from kg_hashtag.verbs.tags import TagVerbs
 
 
-class Recommender(PostVerbs, SuggestingVerbs, TagVerbs, ControlVerbs, GraphVerbs, KnowledgeVerbs):
+class Recommender(PostVerbs, SuggestingVerbs, TagVerbs, GraphVerbs, KnowledgeVerbs):
     """A data folder of posts, and every question that can be asked of it.
 
         with Recommender("folder") as recommender:

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-GRAPH_AND_ONTOLOGIES = {"ladybug", "neo4j", "nltk", "owlready2", "rdflib", "fastapi"}
+GRAPH_AND_ONTOLOGIES = {"ladybug", "neo4j", "nltk", "owlready2", "rdflib", "starlette"}
 
 
 def imported_by(*arguments):

@@ -7,7 +7,7 @@ import typer
 
 from kg_hashtag.cli.options import AsJson, Home, open_home, verb_command
 from kg_hashtag.cli.output import say, say_json, say_table, warn
-from kg_hashtag.records.control import ForgetReport
+from kg_hashtag.records.posts import ForgetReport
 from kg_hashtag.verbs import requests
 
 commands = typer.Typer()

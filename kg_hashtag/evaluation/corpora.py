@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.records.knowledge import Ontology
@@ -34,11 +33,7 @@ def imports_in(folder: Path) -> Imports:
 def temporary_corpus(
     records: Iterable[Record], imports: Imports
 ) -> Iterator[tuple[Corpus, LoadReport]]:
-    with (
-        TemporaryDirectory(prefix="kg-hashtag-") as folder,
-        closing(Corpus(Path(folder))) as corpus,
-    ):
-        corpus.is_temporary = True
+    with closing(Corpus(None)) as corpus:
         with corpus.store.writing() as write:
             for ontology, content in imports:
                 knowledge.put(write, ontology, content)

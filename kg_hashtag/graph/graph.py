@@ -5,13 +5,13 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import asdict, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import numpy as np
 
+from kg_hashtag.disk.home import scratch_folder
 from kg_hashtag.errors import GraphError
 from kg_hashtag.graph.embedded import Embedded, why_unavailable
 from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, edition
@@ -42,7 +42,7 @@ class Graph:
         self._embedded = Embedded(self._folder, self._dataset)
         self._server: Engine | None = None
         self._connecting = threading.Lock()
-        self._scratch: TemporaryDirectory[str] | None = None
+        self._scratch = ExitStack()
 
     @property
     def engine(self) -> Engine:
@@ -142,8 +142,7 @@ class Graph:
         self._embedded.close()
         if self._server:
             self._server.close()
-        if self._scratch:
-            self._scratch.cleanup()
+        self._scratch.close()
 
     def _prepared(self) -> SyncState | None:
         """Sync if that is due and this folder's job, and wait for a sync that is under way."""
@@ -192,6 +191,8 @@ class Graph:
         from kg_hashtag.graph.export import tables_of
         from kg_hashtag.graph.snapshot import Snapshot
 
+        if self._corpus.is_temporary:
+            self._move_to_scratch()
         corpus, engine = self._corpus, self.engine
         while True:
             # The two locks are never taken in the other order, and suggestions need the first.
@@ -221,12 +222,12 @@ class Graph:
         return record.id
 
     def _move_to_scratch(self) -> None:
-        """A read-only folder's graph is built elsewhere, and lasts until the corpus is closed."""
+        """A read-only or temporary corpus's graph is built elsewhere, until that is closed."""
         with self._corpus.lock:
-            if not self._scratch:
-                self._scratch = TemporaryDirectory(prefix="kg-hashtag-")
-                FolderRecord.read(self._folder).write(Path(self._scratch.name))
-                self._folder = Path(self._scratch.name)
+            if self._folder == self._corpus.folder:
+                scratch = self._scratch.enter_context(scratch_folder())
+                FolderRecord.read(self._folder).write(scratch)
+                self._folder = scratch
                 self._embedded.close()
                 self._embedded = Embedded(self._folder, self._dataset)
 

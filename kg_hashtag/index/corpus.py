@@ -19,6 +19,7 @@ from kg_hashtag.index.saving import (
 from kg_hashtag.store import posts
 from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.database import Revision, Store
+from kg_hashtag.store.temporary import TemporaryStore
 
 SAVE_AFTER_POSTS = 1_000
 """Fewer unsaved posts than this are quicker to append at each start than to save."""
@@ -29,11 +30,11 @@ Part = TypeVar("Part")
 class Corpus:
     """Hold `lock` from `refresh()` until the last read of `index`."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.is_temporary = False
+    def __init__(self, folder: Path | None) -> None:
+        self.store = Store(folder) if folder else TemporaryStore()
+        self.folder = self.store.path.parent
+        self.is_temporary = folder is None
         """A temporary corpus saves no files, and must leave a shared Neo4j alone."""
-        self.store = Store(folder)
         self.files = DerivedFiles(self.store)
         self.lock = threading.RLock()
         self.index = Index({})

@@ -6,6 +6,8 @@ from kg_hashtag.index.corpus import Corpus
 
 def erase_files(corpus: Corpus) -> None:
     """The saved index, a half-written one, and the cache. Each is rebuilt when next needed."""
+    if corpus.is_temporary:
+        return
     try:
         with corpus.lock:
             corpus.files.erase()

@@ -8,7 +8,6 @@ command's flag with its help.
 
 import operator
 import os
-import re
 import sys
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import MISSING, dataclass, fields, is_dataclass
@@ -24,6 +23,7 @@ from kg_hashtag.errors import InputError
 Declared = TypeVar("Declared")
 
 _SCALARS = {str, int, float, bool, datetime, NoneType}
+_REFUSALS = (msgspec.ValidationError, UnicodeError)
 _NOUNS = {
     str: "text",
     int: "a whole number",
@@ -88,7 +88,13 @@ class Argument:
         about = msgspec.Meta(description=option.help or None, extra_json_schema=listed)
         return Annotated[reduce(operator.or_, members), about]
 
-    def refusal(self, value: object, cause: str, over_http: bool) -> InputError:
+    def checked(self, value: Any, over_http: bool = False, strict: bool = True) -> Any:
+        try:
+            return _convert(value, self.bounded_type(over_http), strict)
+        except _REFUSALS as error:
+            raise self._refusal(value, str(error), over_http) from None
+
+    def _refusal(self, value: object, cause: str, over_http: bool) -> InputError:
         if self.is_literal:
             names = ", ".join(self.choices)
             return InputError(f"There is no {self.name} {value!r:.80}. Choose from: {names}.")
@@ -98,13 +104,13 @@ class Argument:
         )
         if option.least is not None or option.above is not None:
             words.append(
-                f"from {option.least}" if option.above is None else f"above {option.above}"
+                f"from {option.least}" if option.above is None else f"above {option.above}, up"
             )
         if most := self.most(over_http):
             unit = {str: " characters", Iterable: " items"}.get(self.kind, "")
-            words.append(f"{'of ' if unit else ''}up to {most:,}{unit}")
+            words.append(f"of up to {most:,}{unit}" if unit else f"to {most:,}")
         if "[" in cause:  # The fault is in one of its items.
-            words.append(f"({cause.replace('$.', '')})")
+            words.append(f"({cause.replace('$', self.name)})")
         return InputError(" ".join(words) + ".")
 
 
@@ -145,6 +151,11 @@ def check(record: object) -> None:
                 object.__setattr__(record, name, value)
             given[name] = value
     _converted(kind, given, over_http=False, strict=True)
+
+
+def checked(name: str, value: Declared, hint: Any) -> Declared:
+    """`check` for one argument of a verb that has no request."""
+    return cast(Declared, Argument(name, hint).checked(plain(value)))
 
 
 def parsed(kind: type[Declared], given: Mapping[str, Any], *, over_http: bool = False) -> Declared:
@@ -188,11 +199,15 @@ def _is_listing(value: object) -> bool:
 
 def _converted(kind: Any, values: dict[str, Any], over_http: bool, strict: bool) -> msgspec.Struct:
     try:
-        struct, typed = struct_of(kind, over_http), [datetime] if strict else None
-        return msgspec.convert(values, struct, strict=strict, builtin_types=typed)
-    except msgspec.ValidationError as error:
-        name = re.findall(r"`\$\.(\w+)", str(error))[-1]
-        raise arguments_of(kind)[name].refusal(values[name], str(error), over_http) from None
+        return _convert(values, struct_of(kind, over_http), strict)
+    except _REFUSALS:
+        for name, value in values.items():  # The one at fault refuses in its own words.
+            arguments_of(kind)[name].checked(value, over_http, strict)
+        raise
+
+
+def _convert(value: object, hint: Any, strict: bool) -> Any:
+    return msgspec.convert(value, hint, strict=strict, builtin_types=[datetime] if strict else None)
 
 
 def _members(hint: Any) -> tuple[Any, ...]:

@@ -66,6 +66,13 @@ class LoadReport:
 
 
 @dataclass(slots=True)
+class ForgetReport:
+    forgotten: int = 0
+    kept: int = 0
+    """Posts of a forgotten file that stay, because another file or `add` gave them too."""
+
+
+@dataclass(slots=True)
 class Stats:
     """What a data folder holds."""
 

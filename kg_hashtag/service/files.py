@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Annotated
 
 import msgspec
@@ -43,12 +42,12 @@ async def load(service: Service, http: Http, upload: Upload) -> Response:
     def note(done: int, total: int) -> None:
         progress.done, progress.total = done, total
 
-    with ExitStack() as receiving:
-        file = await _received(http, receiving)
-        cleanup = receiving.pop_all()
+    with _temporary_file() as file:
+        async for piece in http.stream():
+            await asyncio.to_thread(file.write, piece)
 
     def write() -> LoadReport:
-        with cleanup:
+        with file:
             report = service.recommender.load(file, source=name, progress=note, **options)
         service.metrics.posts_added.inc(report.added)
         service.graph.hurry()
@@ -63,25 +62,13 @@ async def load(service: Service, http: Http, upload: Upload) -> Response:
 async def export(service: Service, *_: object) -> Response:
     """Every post, as JSON Lines that `load` reads back."""
     # By way of a file, so that a slow reader cannot hold the store open.
-    with _temporary_space(), ExitStack() as writing:
-        file = writing.enter_context(TemporaryFile())
+    with _temporary_file() as file:
         await run_in_threadpool(service.recommender.export, file)
         headers = {
             "Content-Length": str(file.tell()),
             "Content-Disposition": 'attachment; filename="posts.jsonl"',
         }
-        file.seek(0)
-        writing.pop_all()
     return StreamingResponse(_pieces(file), headers=headers, media_type=JSON_LINES)
-
-
-async def _received(http: Http, cleanup: ExitStack) -> Path:
-    with _temporary_space():
-        path = Path(cleanup.enter_context(TemporaryDirectory(prefix="kg-hashtag-")), "upload")
-        with path.open("wb") as file:
-            async for piece in http.stream():
-                await asyncio.to_thread(file.write, piece)
-    return path
 
 
 async def _events(
@@ -104,9 +91,13 @@ def _pieces(file: IO[bytes]) -> Iterator[bytes]:
 
 
 @contextmanager
-def _temporary_space() -> Iterator[None]:
+def _temporary_file() -> Iterator[IO[bytes]]:
+    """To fill, and then to read and close. It has no name, so even a kill leaves nothing."""
     try:
-        yield
+        with ExitStack() as unless_filled:
+            yield (file := unless_filled.enter_context(TemporaryFile()))
+            file.seek(0)
+            unless_filled.pop_all()
     except OSError as error:
         raise StoreError(
             f"The server cannot write a temporary file: {error.strerror}. Free or set TMPDIR."

@@ -90,6 +90,14 @@ class Reader:
         return self._path.stat().st_mtime_ns, log_size
 
 
+class Unnamed(Reader):
+    """To a new database in memory, which SQLite spills into a file that has no name."""
+
+    def _open(self) -> None:
+        self._detached_at, self._is_unlocked = (), False
+        self.sql = _connect(None)
+
+
 class Writer:
     """A connection that writes, and a lock that every process holds to commit or checkpoint.
 
@@ -115,8 +123,10 @@ class Writer:
         self._lock.close()
 
 
-def _connect(path: Path, query: str = "", patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
-    uri = path.resolve().as_uri() + query
+def _connect(
+    path: Path | None, query: str = "", patience: float = PATIENCE_SECONDS
+) -> sqlite3.Connection:
+    uri = path.resolve().as_uri() + query if path else ""
     sql = sqlite3.connect(uri, patience, isolation_level=None, check_same_thread=False, uri=True)
     try:
         sql.executescript(_SETTINGS)

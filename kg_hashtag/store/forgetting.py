@@ -6,8 +6,8 @@ import sqlite3
 from collections.abc import Iterator
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.records.control import ForgetReport
 from kg_hashtag.records.moments import to_datetime
+from kg_hashtag.records.posts import ForgetReport
 from kg_hashtag.store.database import IN_LIST, Store, Write
 from kg_hashtag.store.finding import select
 from kg_hashtag.store.sources import find_source

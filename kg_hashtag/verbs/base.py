@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
-from tempfile import TemporaryDirectory
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from kg_hashtag.disk.home import data_folder
+from kg_hashtag.disk.home import data_folder, make_private
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.graph import Graph
 from kg_hashtag.index.corpus import Corpus
@@ -26,6 +26,7 @@ Folder = TypeVar("Folder")
 
 VERBS: dict[type[Request[Any]], Callable[[Any, Any], Any]] = {}
 """What answers each request. The service makes a route of each."""
+_NO_FOLDER = Path("(temporary)")
 
 
 def verb(
@@ -48,7 +49,8 @@ def verb(
 class OpenFolder:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         """Open or create a data folder: this one, `KG_HASHTAG_HOME`, or the platform's."""
-        self.corpus = Corpus(data_folder(folder))
+        self.corpus = Corpus(None if folder is _NO_FOLDER else data_folder(folder))
+        make_private(self.corpus.folder)
         # An erasure that was cut short is finished now or, failing that, by a later command.
         if self.corpus.store.writable:
             with suppress(KgHashtagError):
@@ -57,9 +59,8 @@ class OpenFolder:
     @classmethod
     @contextmanager
     def temporary(cls) -> Iterator[Self]:
-        """A recommender that leaves nothing behind."""
-        with TemporaryDirectory(prefix="kg-hashtag-") as folder, cls(folder) as opened:
-            opened.corpus.is_temporary = True
+        """A recommender that leaves nothing behind, even if it is killed."""
+        with cls(_NO_FOLDER) as opened:
             yield opened
 
     def ask(self, request: Request[Result]) -> Result:
@@ -103,4 +104,5 @@ def checked_drafts(posts: Sequence[Post], index: Index) -> Drafts:
         authors = names_of([post.author for post in posts], "author")
     except BadPostError as error:
         raise InputError(f"Cannot use a draft: {error.detail}.") from error
-    return replace(Drafts.of(posts, index), authors=authors)
+    drafts = Drafts.of(posts, index)
+    return drafts if authors == drafts.authors else replace(drafts, authors=authors)

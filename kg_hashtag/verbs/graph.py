@@ -8,6 +8,7 @@ from kg_hashtag.graph import Graph
 from kg_hashtag.graph.around import Around
 from kg_hashtag.graph.queries import parameter_names, statements_of
 from kg_hashtag.graph.shape import ShapeSettings
+from kg_hashtag.records.arguments import checked
 from kg_hashtag.records.graph import GraphStatus, Neighbourhood, RelatedTag, SyncReport
 from kg_hashtag.records.settings import Values, parse_settings
 from kg_hashtag.store.versions import checked_key
@@ -53,7 +54,10 @@ class GraphVerbs(OpenFolder):
 
         Even a reading query can open local files, so never pass on one from a stranger.
         """
-        statements, values = statements_of(query), dict(parameters or {})
+        statements = statements_of(checked("query", query, str))
+        if not isinstance(parameters, Mapping | None):
+            raise InputError("parameters must be a mapping of names to values.")
+        values = dict(parameters or {})
         if len(statements) != 1:
             raise InputError(f"Give one Cypher statement, not {len(statements)}.")
         if missing := parameter_names(statements[0]) - values.keys() - {"dataset"}:

@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, cast
 
 from kg_hashtag.methods.prepared import Methods
+from kg_hashtag.records.arguments import checked
 from kg_hashtag.records.knowledge import Network, Ontology, Similarity, Word
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.settings import Values
@@ -25,7 +26,9 @@ class KnowledgeVerbs(OpenFolder):
         """
         from kg_hashtag.knowledge import catalogue
 
-        return catalogue.load(self.corpus.store, file, name)
+        return catalogue.load(
+            self.corpus.store, checked("file", file, str), checked("name", name, str | None)
+        )
 
     def ontologies(self) -> list[Ontology]:
         """The WordNet in use, every import, and the starter vocabulary."""
@@ -37,7 +40,7 @@ class KnowledgeVerbs(OpenFolder):
         """Every answer is then as it was before the import. `starter` can be removed too."""
         from kg_hashtag.knowledge import catalogue
 
-        catalogue.remove(self.corpus.store, name)
+        catalogue.remove(self.corpus.store, checked("name", name, str))
 
     def word(self, text: str) -> Word:
         """The senses, relations and neighbours of a word, a phrase or a hashtag."""
@@ -52,17 +55,15 @@ class KnowledgeVerbs(OpenFolder):
 
     @verb(requests.Network)
     def network(self, asked: requests.Network) -> Network:
-        text, settings = asked.text, asked.settings
         with self._index() as index:
-            [horizon] = checked_drafts([Post(text)], index).horizons.tolist()
-            return self._semantic(settings).network(text, horizon)
+            [horizon] = checked_drafts([Post(asked.text)], index).horizons.tolist()
+            return self._semantic(asked.settings).network(asked.text, horizon)
 
     @verb(requests.Similar)
     def similar(self, asked: requests.Similar) -> Similarity:
-        first, second, settings = asked.first, asked.second, asked.settings
         with self._index() as index:
-            horizon, _ = checked_drafts([Post(first), Post(second)], index).horizons.tolist()
-            return self._semantic(settings).similarity(first, second, horizon)
+            [horizon] = checked_drafts([Post(asked.first)], index).horizons.tolist()
+            return self._semantic(asked.settings).similarity(asked.first, asked.second, horizon)
 
     def _semantic(self, settings: Values | None) -> "Semantic":
         return cast("Semantic", self.corpus.part(Methods).get("semantic", settings))

@@ -1,4 +1,4 @@
-"""Putting posts in."""
+"""Putting posts in, and taking them out."""
 
 import logging
 import os
@@ -8,13 +8,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kg_hashtag.disk.opening import is_standard_input, name_of, on_disk, size_on_disk, translated
-from kg_hashtag.errors import KgHashtagError
+import numpy as np
+
+from kg_hashtag.disk.opening import (
+    Given,
+    is_standard_input,
+    name_of,
+    on_disk,
+    size_on_disk,
+    translated,
+)
+from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.readers import read
-from kg_hashtag.records.posts import LoadReport
+from kg_hashtag.records.arguments import checked
+from kg_hashtag.records.posts import ForgetReport, LoadReport, Stats
 from kg_hashtag.records.reading import ReadOptions
+from kg_hashtag.store import export, forgetting, posts
 from kg_hashtag.store.ingest import Ingest
-from kg_hashtag.store.sources import Reading
+from kg_hashtag.store.sources import Reading, source_path
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, verb
 
@@ -22,7 +33,7 @@ from kg_hashtag.verbs.base import OpenFolder, verb
 class PostVerbs(OpenFolder):
     def load(
         self,
-        *files: str | os.PathLike[str],
+        *files: Given,
         source: str | None = None,
         progress: Callable[[int, int], None] | None = None,
         **options: Any,
@@ -32,7 +43,11 @@ class PostVerbs(OpenFolder):
         `options` are the fields of `ReadOptions`, such as `format` and `text_column`. `source` is
         a name to use in place of the file's path, and `progress` is told the bytes done and in all.
         """
-        reading = ReadOptions(**options)
+        reading, source = ReadOptions(**options), checked("source", source, str | None)
+        if not all(isinstance(file, str | os.PathLike) or hasattr(file, "seek") for file in files):
+            raise InputError("Give each file as an argument of its own: a path, or an open file.")
+        if not (progress is None or callable(progress)):
+            raise InputError("progress must be a function of the bytes done and in all.")
         with ExitStack() as copies:
             # Before the store is locked, since a pipe may take any time to fill.
             paths = [copies.enter_context(on_disk(file)) for file in files]
@@ -48,10 +63,10 @@ class PostVerbs(OpenFolder):
                 for file, path, size in zip(files, paths, sizes, strict=True):
                     name = source or name_of(file)
                     records = read(path, reading, name=name, progress=partial(advance, size))
-                    origin = file if is_standard_input(file) else Path(file).resolve()
+                    origin = source or _origin_of(file)
                     with translated(name):
                         how = Reading.of(path, reading)
-                    ingest.take(records, source or str(origin), how)
+                    ingest.take(records, origin, how)
                     advance(size, 1)
                     done += size
         report = ingest.report()
@@ -70,3 +85,42 @@ class PostVerbs(OpenFolder):
             ingest = Ingest(write)
             ingest.take(asked.posts)
         return ingest.report()
+
+    @verb(requests.Stats)
+    def stats(self, _: requests.Stats) -> Stats:
+        with self._index() as index:
+            uses = np.bincount(index.post_tags.items.values)
+        return posts.stats(self.corpus.store, int(np.count_nonzero(uses)))
+
+    @verb(requests.Forget)
+    def forget(self, asked: requests.Forget) -> ForgetReport:
+        post, author, source = asked.post, asked.author, asked.source
+        given = [value for value in (post, author, source) if value is not None]
+        if not given or not all(given):
+            raise InputError("Name what to forget, as text: a post, an author or a source file.")
+        path = None if source is None else source_path(self.corpus.store, source)
+        if path is not None and len(given) == 1:
+            report = forgetting.forget_source(self.corpus.store, path)
+        else:
+            report = forgetting.forget_posts(self.corpus.store, post, author, path)
+        try:
+            self._erase_traces()
+        except KgHashtagError as error:
+            raise type(error)(f"The posts are deleted, but traces remain. {error}") from error
+        return report
+
+    def export(
+        self, file: str | os.PathLike[str] | export.Stream, *, overwrite: bool = False
+    ) -> int:
+        """Write every post as JSON Lines that `load` reads back, and return their number."""
+        if isinstance(file, str | os.PathLike):
+            return export.export_to_file(self.corpus.store, Path(file), overwrite=overwrite)
+        if not hasattr(file, "write"):
+            raise InputError("file must be a path, or a binary file that is open for writing.")
+        return export.export_to_stream(self.corpus.store, file)
+
+
+def _origin_of(file: Given) -> str:
+    if isinstance(file, str | os.PathLike) and not is_standard_input(file):
+        return str(Path(file).resolve())
+    return "-"

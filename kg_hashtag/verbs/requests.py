@@ -13,8 +13,7 @@ from typing import Annotated, ClassVar, Self
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
 from kg_hashtag.records import graph, knowledge, limits, posts, tags
 from kg_hashtag.records.arguments import Option
-from kg_hashtag.records.control import ForgetReport
-from kg_hashtag.records.posts import LoadReport, Post
+from kg_hashtag.records.posts import ForgetReport, LoadReport, Post
 from kg_hashtag.records.settings import Values
 from kg_hashtag.records.suggestions import Suggestion
 from kg_hashtag.text.platforms import PLATFORMS

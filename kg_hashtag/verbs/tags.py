@@ -1,4 +1,4 @@
-"""Looking hashtags up."""
+"""Looking hashtags up, blocking them and joining them."""
 
 from datetime import datetime
 
@@ -8,6 +8,7 @@ from kg_hashtag.index.history import history
 from kg_hashtag.index.trends import trending
 from kg_hashtag.records.moments import DAY, to_moment
 from kg_hashtag.records.tags import History, Trend
+from kg_hashtag.store import aliases, blocks
 from kg_hashtag.store.versions import checked_key
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, verb
@@ -27,6 +28,34 @@ class TagVerbs(OpenFolder):
             if key in self.corpus.part(Blocked).current():
                 raise InputError("That hashtag is blocked. Unblock it to see its history.")
             return history(index, key, asked.period, asked.count, _moment(asked.at))
+
+    @verb(requests.Block.of)
+    def block(self, asked: requests.Block) -> list[str]:
+        blocks.block(self.corpus.store, asked.tags)
+        return self.blocks()
+
+    @verb(requests.Unblock.of)
+    def unblock(self, asked: requests.Unblock) -> list[str]:
+        blocks.unblock(self.corpus.store, asked.tags)
+        return self.blocks()
+
+    @verb(requests.Blocks)
+    def blocks(self, _: requests.Blocks) -> list[str]:
+        return blocks.blocklist(self.corpus.store).entries
+
+    @verb(requests.Alias)
+    def alias(self, asked: requests.Alias) -> dict[str, str]:
+        aliases.alias(self.corpus.store, asked.tag, asked.target)
+        return self.aliases()
+
+    @verb(requests.Unalias)
+    def unalias(self, asked: requests.Unalias) -> dict[str, str]:
+        aliases.unalias(self.corpus.store, asked.tag)
+        return self.aliases()
+
+    @verb(requests.Aliases)
+    def aliases(self, _: requests.Aliases) -> dict[str, str]:
+        return aliases.given_aliases(self.corpus.store)
 
 
 def _moment(at: datetime | None) -> int | None:

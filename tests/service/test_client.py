@@ -90,4 +90,4 @@ def test_importing_the_clients_loads_nothing_heavy():
     script = "import sys; from kg_hashtag import AsyncClient, Client; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "httpx" in modules
-    assert not modules & {"numpy", "numba", "fastapi", "pydantic", "nltk", "neo4j"}
+    assert not modules & {"numpy", "numba", "starlette", "uvicorn", "nltk", "neo4j"}

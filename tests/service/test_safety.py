@@ -1,9 +1,10 @@
 import socket
+import tempfile
 
 import httpx
 import pytest
 
-from kg_hashtag import Client
+from kg_hashtag import Client, Recommender
 from kg_hashtag.errors import ServiceError, StoreError
 from kg_hashtag.methods.table import METHODS, method_class
 from kg_hashtag.records.service import MAX_BODY_BYTES, TOKEN_VARIABLE
@@ -90,7 +91,7 @@ def test_each_limit_is_allowed_and_one_more_is_not(http):
         assert http.post(f"/v1/{verb}", json=body(limit)).status_code == 200
         refused = http.post(f"/v1/{verb}", json=body(limit + 1))
         assert refused.status_code == 422
-        assert f"up to {limit:,}" in refused.json()["message"]
+        assert f"to {limit:,}" in refused.json()["message"]
 
 
 def test_a_large_body_is_refused_before_it_is_sent(url):
@@ -145,3 +146,17 @@ def test_settings_that_name_files_are_refused(http):
         for verb, texts in [("network", {"text": "a"}), ("similar", {"first": "a", "second": "b"})]:
             refused = http.post(f"/v1/{verb}", json={"settings": {setting: "absent"}} | texts)
             assert "not taken over HTTP" in refused.text
+
+
+def test_an_upload_never_has_a_name_on_disk(http, tmp_path, monkeypatch):
+    (temp := tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temp))
+    load, seen = Recommender.load, []
+
+    def watched(*given, **named):
+        seen.append(list(temp.iterdir()))
+        return load(*given, **named)
+
+    monkeypatch.setattr(Recommender, "load", watched)
+    assert http.post("/v1/load?name=a.txt", content="One #a1\n").json()["added"] == 1
+    assert seen == [[]]

@@ -16,8 +16,7 @@ import pytest
 
 from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
-from kg_hashtag.records.control import ForgetReport
-from kg_hashtag.records.posts import Deletion
+from kg_hashtag.records.posts import Deletion, ForgetReport
 from kg_hashtag.store.database import Store
 from kg_hashtag.store.ingest import BATCH_SIZE
 from tests.store.loading import LATER, NOON, TWEET, stored, take, tweet
