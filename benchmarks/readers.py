@@ -46,18 +46,24 @@ def speed(posts: list[Post], folder: Path) -> None:
 
 
 def archive(posts: list[Post], folder: Path) -> None:
-    """Ten parts, as X splits an archive, of the corpus's posts over and over under new ids."""
+    """Ten parts, as X splits an archive, of the corpus's posts over and over.
+
+    Each has an id and a time of its own, since copies with the same time are one post.
+    """
     path, ids = folder / "archive.zip", count(10**18)
-    templates = cycle(
-        json.dumps(exports.archived_tweet(replace(post, id="@ID@")), indent=2) for post in posts
-    )
+    items = [exports.archived_tweet(replace(post, id="@ID@")) for post in posts]
+    for item in items:
+        item["tweet"]["created_at"] = "@TIME@"
+    templates = cycle(json.dumps(item, indent=2) for item in items)
+    times = (time.strftime("%a %b %d %X +0000 %Y", time.gmtime(at)) for at in count(14 * 10**8, 67))
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as written:
         for part in range(ARCHIVE_PARTS):
             with written.open(f"data/tweets-part{part}.js", "w") as script:
                 size = script.write(f"window.YTD.tweets.part{part} = [".encode())
                 for separator in ("," * bool(number) for number in count()):
-                    item = next(templates).replace("@ID@", str(next(ids)))
-                    size += script.write(f"{separator}\n{item}".encode())
+                    text = next(templates).replace("@ID@", str(next(ids)))
+                    text = text.replace("@TIME@", next(times))
+                    size += script.write(f"{separator}\n{text}".encode())
                     if size >= PART_BYTES:
                         break
                 script.write(b"]")
