@@ -79,7 +79,7 @@ class Corpus:
 
     def write(self, name: str, contents: Contents, spare: float = 0) -> None:
         """Save what has been built from the index as it is now."""
-        if not self.is_temporary:
+        if self.store.writable and not self.is_temporary:
             self.files.write(name, contents, self.revision, spare)
 
     def save(self) -> None:
