@@ -58,7 +58,7 @@ def running(*arguments):
             process.kill()
 
 
-def test_every_file_is_private_as_it_is_made(open_folder):
+def test_every_file_is_private_as_it_is_made_and_after_a_restore(open_folder):
     with Recommender(open_folder) as recommender:
         recommender.add(Post(f"Trumpet lesson {n} #Jazz #Brass") for n in range(1_100))
         recommender.suggest("A trombone", method="semantic")
@@ -67,6 +67,10 @@ def test_every_file_is_private_as_it_is_made(open_folder):
         made = {path.name for path in open_folder.iterdir()}
         assert made >= {"store.sqlite-wal", "index.bin", "graph.lbug", "graph.json", "cache"}
         assert open_to_others(open_folder) == []
+    for path in open_folder.iterdir():  # As a careless restore would leave them.
+        path.chmod(0o755)
+    Recommender(open_folder).close()
+    assert open_to_others(open_folder) == []
 
 
 def test_an_older_folder_is_closed_but_not_the_users_own_files(open_folder):

@@ -14,12 +14,13 @@ import platformdirs
 HOME_VARIABLE = "KG_HASHTAG_HOME"
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
-_ONCE_READABLE = (
-    *("graph.json", "graph.json.unfinished", "graph.lbug", "graph.lock", "graph.unfinished"),
-    *("index.bin", "index.lock", "index.unfinished"),
+_OUR_FILES = (
+    *("cache", "neo4j", "index.bin", "index.lock", "index.unfinished"),
+    *("graph.json", "graph.json.unfinished", "graph.spare.json"),
+    *("graph.lbug", "graph.lock", "graph.unfinished"),
     *("store.lock", "store.sqlite", "store.sqlite-shm", "store.sqlite-wal"),
 )
-"""What release 0.1 left to the umask. The folder may hold the user's own files too."""
+"""By name, since a data folder may hold the user's own files too."""
 _CLEANER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 
@@ -29,8 +30,8 @@ def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
 
 
 def make_private(folder: Path) -> None:
-    """Close our files to other users, also in a folder that was copied, restored or is older."""
-    for name in _ONCE_READABLE:
+    """New files are made private. This closes those that were restored, or made by release 0.1."""
+    for name in _OUR_FILES:
         with suppress(OSError):  # It is not there, or it is not ours to change.
             if (mode := (folder / name).stat().st_mode) & _OTHERS:
                 (folder / name).chmod(stat.S_IMODE(mode) & ~_OTHERS)

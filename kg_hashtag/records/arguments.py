@@ -30,6 +30,7 @@ _NOUNS = {
     float: "a number",
     bool: "true or false",
     datetime: "a datetime",
+    tuple: "a list",
     Iterable: "a list",
     Mapping: "a mapping of names to text, numbers, true or false",
 }
@@ -84,8 +85,10 @@ class Argument:
                 member = Annotated[member, msgspec.Meta(le=most or sys.maxsize, **bounds)]
             if get_origin(member) is not os.PathLike:  # `plain` has made it text.
                 members.append(member)
-        listed = {"enum": [*self.choices]} if option.choices else None
-        about = msgspec.Meta(description=option.help or None, extra_json_schema=listed)
+        schema: dict[str, Any] = {"enum": [*self.choices, None]} if option.choices else {}
+        if self.kind is datetime:
+            schema["format"] = "date-time"
+        about = msgspec.Meta(description=option.help or None, extra_json_schema=schema)
         return Annotated[reduce(operator.or_, members), about]
 
     def checked(self, value: Any, over_http: bool = False, strict: bool = True) -> Any:

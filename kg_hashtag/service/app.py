@@ -1,10 +1,9 @@
-"""The routes, their OpenAPI document, the page and the guards, put together."""
+"""The routes, the page and the guards, put together."""
 
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache, partial
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +18,12 @@ from starlette.staticfiles import StaticFiles
 
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.recommender import Recommender
-from kg_hashtag.records.arguments import parsed, struct_of
-from kg_hashtag.records.service import JSON_LINES, RETRY_KEY, Failure
+from kg_hashtag.records.arguments import parsed
+from kg_hashtag.records.service import RETRY_KEY
 from kg_hashtag.service.failures import Json, answer_to
 from kg_hashtag.service.guard import Access, Guard
 from kg_hashtag.service.metrics import Stopwatch
+from kg_hashtag.service.openapi import openapi_document
 from kg_hashtag.service.routes import Route, all_routes
 from kg_hashtag.service.service import REVISION_HEADER, Service
 
@@ -48,7 +48,7 @@ def create_app(recommender: Recommender, access: Access) -> Starlette:
         app.add_exception_handler(kind, translate)
     for route in all_routes():
         app.add_route(route.path, partial(_respond, service, route), [route.method], route.name)
-    app.add_route("/openapi.json", lambda _: Json(_openapi()))
+    app.add_route("/openapi.json", lambda _: Json(openapi_document()))
     app.add_route("/", lambda _: FileResponse(PAGE / "index.html"))
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text.
     app.mount("/page", StaticFiles(directory=PAGE))
@@ -87,57 +87,3 @@ async def _json_body(http: Http) -> dict[str, Any]:
         return msgspec.json.decode((await http.body()).decode("utf-8-sig"), type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{wanted}: {error}.") from error
-
-
-@cache
-def _openapi() -> dict[str, Any]:
-    schemas: dict[str, Any] = {}
-
-    def described(kind: Any) -> dict[str, Any]:
-        [schema], used = msgspec.json.schema_components(
-            [kind], ref_template="#/components/schemas/{name}"
-        )
-        schemas.update(used)
-        return {"application/json": {"schema": schema}}
-
-    refusal = {"description": "The cause and the remedy.", "content": described(Failure)}
-    paths = {}
-    for route in all_routes():
-        content = described(route.result) if route.result else {JSON_LINES: {}, "text/plain": {}}
-        answers = {
-            "200": {"description": "Done.", "content": content},
-            "4XX": refusal,
-            "5XX": refusal,
-        }
-        operation: dict[str, Any] = {
-            "operationId": route.name,
-            "description": route.description,
-            "responses": answers,
-        }
-        if route.body:
-            operation["requestBody"] = {
-                "required": True,
-                "content": described(struct_of(route.body, True)),
-            }
-        elif route.method == "POST":
-            operation["requestBody"] = {
-                "content": {
-                    "application/octet-stream": {"schema": {"type": "string", "format": "binary"}}
-                }
-            }
-            content[JSON_LINES] = {}
-        if route.query:
-            [query] = msgspec.json.schema(struct_of(route.query, True))["$defs"].values()
-            operation["parameters"] = [
-                {
-                    "name": name,
-                    "in": "query",
-                    "required": name in query["required"],
-                    "schema": schema,
-                }
-                for name, schema in query["properties"].items()
-            ]
-        paths[route.path] = {route.method.lower(): operation}
-    about = "A service that has a token wants it as `Authorization: Bearer TOKEN`."
-    info = {"title": "kg-hashtag", "version": version("kg-hashtag"), "description": about}
-    return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}}

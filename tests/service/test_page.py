@@ -76,6 +76,7 @@ def test_load_a_file_type_insert_a_tag_and_open_the_graph(visit, serve, recommen
     draft_of(page).press_sequentially("The trumpet concert")
     jazz = page.locator("#suggestions > li", has=page.get_by_role("button", name="Add #Jazz"))
     expect(jazz.locator(".confidence")).to_contain_text("%")
+    expect(jazz.locator(".kind")).to_have_text("topic")
     expect(jazz.locator(".notes")).to_contain_text("trumpet")
     expect(page.locator("#network-graph .original", has_text="concert")).to_be_visible()
 
@@ -95,6 +96,18 @@ def test_load_a_file_type_insert_a_tag_and_open_the_graph(visit, serve, recommen
     expect(page.locator("#tag-graph .concept").first).to_be_visible()
     page.go_back()
     expect(page.locator("#tag-title")).to_have_text("#Jazz")
+
+
+def test_with_no_posts_a_draft_is_asked_with_or_without_new_hashtags(visit, serve, recommender):
+    page = visit(serve(recommender))
+    with page.expect_request("**/v1/suggest") as asking:
+        draft_of(page).fill("Baked my first sourdough loaf")
+    assert asking.value.post_data_json["new"] is True
+    page.locator("#new").select_option("only mine")
+    expect(page.locator("#suggestions > li")).to_have_count(0)
+    with page.expect_request("**/v1/suggest") as asking:
+        draft_of(page).fill("Baked my second sourdough loaf")
+    assert asking.value.post_data_json["new"] is False
 
 
 def test_markup_in_a_post_or_a_file_name_stays_text(visit, url):

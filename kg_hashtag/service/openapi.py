@@ -1,0 +1,65 @@
+"""The OpenAPI document: the table of routes, with msgspec's schemas of their types."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+
+from kg_hashtag.records.arguments import struct_of
+from kg_hashtag.records.service import JSON_LINES, RETRY_KEY, Failure
+from kg_hashtag.service.routes import Route, all_routes
+from kg_hashtag.verbs.request import Change
+
+Json = dict[str, Any]
+
+_ABOUT = "A service that has a token wants it as `Authorization: Bearer TOKEN`."
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+@cache
+def openapi_document() -> Json:
+    schemas: Json = {}
+    paths = {
+        route.path: {route.method.lower(): _operation(route, schemas)} for route in all_routes()
+    }
+    info = {"title": "kg-hashtag", "version": version("kg-hashtag"), "description": _ABOUT}
+    return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}}
+
+
+def _operation(route: Route, schemas: Json) -> Json:
+    def json_of(kind: Any) -> Json:
+        place = "#/components/schemas/{name}"
+        [schema], used = msgspec.json.schema_components([kind], ref_template=place)
+        schemas.update(used)
+        return {"application/json": {"schema": schema}}
+
+    content = json_of(route.result) if route.result else {JSON_LINES: {}, "text/plain": {}}
+    refusal = {"description": "The cause and the remedy.", "content": json_of(Failure)}
+    answer = {"description": "The result.", "content": content}
+    operation: Json = {
+        "operationId": route.name,
+        "description": route.description,
+        "parameters": _parameters(route),
+        "responses": {"200": answer, "4XX": refusal, "5XX": refusal},
+    }
+    if route.body:
+        operation["requestBody"] = {
+            "required": True,
+            "content": json_of(struct_of(route.body, True)),
+        }
+    elif route.method == "POST":  # An upload, which may be answered with its progress.
+        operation["requestBody"], content[JSON_LINES] = {"content": _FILE}, {}
+    return operation
+
+
+def _parameters(route: Route) -> list[Json]:
+    if route.body and issubclass(route.body, Change):
+        return [{"name": RETRY_KEY, "in": "header", "schema": {"type": "string"}}]
+    if not route.query:
+        return []
+    [query] = msgspec.json.schema(struct_of(route.query, True))["$defs"].values()
+    return [
+        {"name": name, "in": "query", "required": name in query["required"], "schema": schema}
+        for name, schema in query["properties"].items()
+    ]
