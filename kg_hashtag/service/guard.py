@@ -91,7 +91,7 @@ def _check_token(headers: Headers, token: str) -> None:
 
 
 async def _check_user(scope: Scope) -> None:
-    """Once for each connection, since asking the system takes longer than a suggestion."""
+    """Once for each connection, since asking the system can take longer than a suggestion."""
     connection = scope["state"]["connection"]
     if not connection.get("is_own") and scope["client"]:
         connection["is_own"] = await run_in_threadpool(
