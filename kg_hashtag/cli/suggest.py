@@ -74,7 +74,9 @@ def suggest(
     if out and not batch:
         raise InputError("--out is where --batch writes. Give --batch FILE too.")
     author, at, explain = written.author, written.at, ranking.explain
-    with _recommender(home, from_files, ReadOptions() if batch else reading) as recommender:
+    # With a batch, the columns and the encoding are those of the drafts.
+    of_posts = ReadOptions(include_restricted=reading.include_restricted) if batch else reading
+    with _recommender(home, from_files, of_posts) as recommender:
         if batch:
             drafts = _read_drafts(batch, reading, author, at)
             posts = drafts.posts

@@ -54,6 +54,8 @@ class Option:
 
 
 class Argument:
+    """One field, with its annotation taken apart."""
+
     def __init__(self, name: str, hint: Any, default: Any = MISSING) -> None:
         self.name, self.default = name, default
         self.hint, self.option = (
@@ -62,6 +64,7 @@ class Argument:
         first = _members(self.hint)[0]
         self.is_literal = get_origin(first) is Literal
         self.kind = str if self.is_literal else get_origin(first) or first
+        """The type without None or parameters, such as `int` or `Iterable`."""
         self.choices = get_args(first) if self.is_literal else self.option.choices
         items = _members(get_args(first)[0]) if self.kind is Iterable else ()
         self.record: Any = next(filter(is_dataclass, items), None)
@@ -101,14 +104,11 @@ class Argument:
         if self.is_literal:
             names = ", ".join(self.choices)
             return InputError(f"There is no {self.name} {value!r:.80}. Choose from: {names}.")
-        option, words = (
-            self.option,
-            [self.name, "must be", _NOUNS.get(self.kind, "of another type")],
-        )
-        if option.least is not None or option.above is not None:
-            words.append(
-                f"from {option.least}" if option.above is None else f"above {option.above}, up"
-            )
+        words = [self.name, "must be", _NOUNS.get(self.kind, "of another type")]
+        if self.option.least is not None:
+            words.append(f"from {self.option.least}")
+        if self.option.above is not None:
+            words.append(f"above {self.option.above}, up")
         if most := self.most(over_http):
             unit = {str: " characters", Iterable: " items"}.get(self.kind, "")
             words.append(f"of up to {most:,}{unit}" if unit else f"to {most:,}")
@@ -125,17 +125,12 @@ def arguments_of(kind: Any) -> dict[str, Argument]:
 @cache
 def struct_of(kind: Any, over_http: bool) -> type[msgspec.Struct]:
     """The same fields with their bounds, in the form that msgspec checks fastest and describes."""
-    declared = [
-        (
-            name,
-            one.bounded_type(over_http),
-            msgspec.NODEFAULT if one.default is MISSING else one.default,
-        )
+    declared: list[Any] = [
+        (name, one.bounded_type(over_http), *([] if one.default is MISSING else [one.default]))
         for name, one in arguments_of(kind).items()
     ]
-    return msgspec.defstruct(
-        f"{kind.__name__}Request", declared, kw_only=True, forbid_unknown_fields=True
-    )
+    name = f"{kind.__name__}Request"
+    return msgspec.defstruct(name, declared, kw_only=True, forbid_unknown_fields=True)
 
 
 def values_of(record: Any, kind: Any = None) -> dict[str, Any]:

@@ -26,9 +26,8 @@ class KnowledgeVerbs(OpenFolder):
         """
         from kg_hashtag.knowledge import catalogue
 
-        return catalogue.load(
-            self.corpus.store, checked("file", file, str), checked("name", name, str | None)
-        )
+        file, name = checked("file", file, str), checked("name", name, str | None)
+        return catalogue.load(self.corpus.store, file, name)
 
     def ontologies(self) -> list[Ontology]:
         """The WordNet in use, every import, and the starter vocabulary."""
