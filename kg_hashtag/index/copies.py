@@ -12,7 +12,7 @@ from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.records.limits import UNLIMITED
 from kg_hashtag.text.scanner import WORD
 
-PROBES = 4
+PROBES = 3
 """The original is sought from this many parts of a post, since changed words mislead in some."""
 
 
@@ -21,34 +21,44 @@ def find_copies(
     terms: Terms, posts_with_term: Ints, first_post: int, term_posts: Lists, words: Rows, size: int
 ) -> Flags:
     """Whether each new post is a copy. There are `size` distinct words."""
-    is_copy = np.zeros(len(terms.offsets) - 1, np.bool_)
-    last_holder = np.full(size, -1, np.int32)
-    for new in range(len(is_copy)):
-        post, start = first_post + new, terms.offsets[new]
-        length, own = terms.offsets[new + 1] - start, words.offsets[post + 1] - words.offsets[post]
-        is_copy[new] = own == 0
-        for probe in range(PROBES):
-            part = start + length * probe // PROBES, start + length * (probe + 1) // PROBES
-            other = _likeliest_original(terms, posts_with_term, term_posts, *part)
-            if other >= 0 and 3 * _shared_words(words, post, other, last_holder) >= 2 * own:
-                is_copy[new] = True
-                break
+    posts = len(terms.offsets) - 1
+    # Three passes, since the look-ups of a short loop wait for memory side by side.
+    rarest = np.empty(posts * PROBES, np.int64)
+    for at in range(len(rarest)):
+        start, end, probe = (
+            terms.offsets[at // PROBES],
+            terms.offsets[at // PROBES + 1],
+            at % PROBES,
+        )
+        step = (end - start + PROBES - 1) // PROBES
+        part = start + step * probe, min(end, start + step * (probe + 1))
+        rarest[at] = _rarest_known(terms.kinds, posts_with_term, *part)
+    (probes,) = np.nonzero(rarest >= 0)
+    firsts, lasts = np.empty(len(probes), np.int32), np.empty(len(probes), np.int32)
+    for at, term in enumerate(rarest[probes]):
+        start, _ = span_before(term_posts, terms.keys[term], UNLIMITED)
+        firsts[at] = term_posts.arena[start]
+        lasts[at] = term_posts.arena[start + posts_with_term[term] - 2]  # the new post is counted
+
+    lengths = words.offsets[first_post + 1 :] - words.offsets[first_post:-1]
+    is_copy, last_holder = lengths == 0, np.full(size, -1, np.int32)
+    for at, new in enumerate(probes // PROBES):
+        shared = _shared_words(words, first_post + new, lasts[at], last_holder)
+        if lengths[new] <= 3 * shared < 2 * lengths[new]:
+            # That may be another copy, with changes of its own. The first has none.
+            shared = _shared_words(words, first_post + new, firsts[at], last_holder)
+        is_copy[new] |= 3 * shared >= 2 * lengths[new]
     return is_copy
 
 
 @compiled_in_place
-def _likeliest_original(
-    terms: Terms, posts_with_term: Ints, term_posts: Lists, start: int, end: int
-) -> int:
-    """The last earlier post with the rarest of these words and pairs that is not new, or -1."""
+def _rarest_known(kinds: Ints, posts_with_term: Ints, start: int, end: int) -> int:
+    """The rarest of these words and pairs that an earlier post holds, or -1."""
     rarest, fewest = -1, UNLIMITED
     for at in range(start, end):
-        if terms.kinds[at] in (WORD, PAIR) and 1 < posts_with_term[at] < fewest:
+        if kinds[at] in (WORD, PAIR) and 1 < posts_with_term[at] < fewest:
             rarest, fewest = at, posts_with_term[at]
-    if rarest < 0:
-        return -1
-    first, _ = span_before(term_posts, terms.keys[rarest], UNLIMITED)
-    return term_posts.arena[first + fewest - 2]  # `fewest` counts the new post too
+    return rarest
 
 
 @compiled_in_place

@@ -6,11 +6,18 @@ they write with one hashtag. Nor do copies alone, since announcements are repeat
 
 import numpy as np
 
+from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import AUTHOR_SHIFT, NOBODY, Index
+from kg_hashtag.index.snapshots import Snapshots
 from kg_hashtag.numeric.arrays import Flags
 
 MOST_COPIES = 50
 MOST_COPIED_SHARE = 0.75
+
+
+def floods(corpus: Corpus) -> Snapshots[Flags]:
+    """A part of a corpus, which keeps `in_floods` for the last horizons."""
+    return Snapshots(corpus, lambda horizon: in_floods(corpus.index, horizon))
 
 
 def in_floods(index: Index, horizon: int) -> Flags:

@@ -4,8 +4,9 @@ from itertools import islice
 
 import numpy as np
 
+from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import display
-from kg_hashtag.index.floods import in_floods
+from kg_hashtag.index.floods import floods
 from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints
 from kg_hashtag.records.tags import Trend
@@ -15,10 +16,10 @@ BASELINE_WINDOWS = 8
 FEWEST_USES = 2
 
 
-def trending(index: Index, end: int | None, span: int, k: int, blocked: Blocklist) -> list[Trend]:
+def trending(corpus: Corpus, end: int | None, span: int, k: int, blocked: Blocklist) -> list[Trend]:
     """Compare the `span` before `end`, or up to the newest post, with the posts before that."""
-    horizon = index.horizon(end)
-    is_counted = ~in_floods(index, horizon)
+    index, horizon = corpus.index, corpus.index.horizon(end)
+    is_counted = ~corpus.part(floods).at(horizon)
     baseline, window = _baseline_and_window(index, end, span, is_counted)
     if not len(window):
         return []

@@ -17,9 +17,9 @@ from kg_hashtag.verbs.base import OpenFolder, verb
 class TagVerbs(OpenFolder):
     @verb(requests.Trending)
     def trending(self, asked: requests.Trending) -> list[Trend]:
-        with self._index() as index:
+        with self._index():
             blocked = self.corpus.part(Blocked).current()
-            return trending(index, _moment(asked.at), int(asked.days * DAY), asked.k, blocked)
+            return trending(self.corpus, _moment(asked.at), int(asked.days * DAY), asked.k, blocked)
 
     @verb(requests.History)
     def history(self, asked: requests.History) -> History:
