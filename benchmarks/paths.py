@@ -22,6 +22,7 @@ SETTINGS = [
     {"smoothing": 0},
     {"pivot_count": "all"},
     {"pivots": "entropy"},
+    {"skip_floods": False},
 ]
 PRUNING = [{}, {"max_terms": "all", "max_tags": "all"}, {"window": "all"}]
 BASELINES = ["vote", "sum", "promo-vote", "promo-sum", "bayes", "rules", "rules-graph"]
