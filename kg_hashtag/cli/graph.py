@@ -21,9 +21,7 @@ commands.command()(cypher)
 @verb_command(commands, requests.Related)
 def say_related(asked: requests.Related, found: list[RelatedTag]) -> None:
     if found:
-        rows = [
-            [f"#{one.tag}", f"{round(one.posts, 1):,.10g}", f"{one.score:.0%}"] for one in found
-        ]
+        rows = [[f"#{one.tag}", f"{one.posts:,}", f"{one.score:.0%}"] for one in found]
         say_table([["hashtag", "posts", "share"], *rows])
     else:
         tag = asked.tag.lstrip("#")
@@ -42,7 +40,7 @@ def sync(
     """Bring the graph up to date: in Neo4j if NEO4J_URI is set, else in the data folder.
 
     Settings hold until they are changed: window (all, 7d, 1000posts), threshold, min_uses,
-    min_length, max_terms, max_tags, damp_crowded, preset (default, paper).
+    min_length, max_terms, max_tags, damp_crowded, skip_floods, preset (default, paper).
     """
     with open_home(home) as recommender:
         report = recommender.sync_graph(assigned(settings), replace=replace)

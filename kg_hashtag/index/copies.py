@@ -43,10 +43,11 @@ def find_copies(
     lengths = words.offsets[first_post + 1 :] - words.offsets[first_post:-1]
     is_copy, last_holder = lengths == 0, np.full(size, -1, np.int32)
     for at, new in enumerate(probes // PROBES):
-        shared = _shared_words(words, first_post + new, lasts[at], last_holder)
+        post = first_post + int(new)
+        shared = _shared_words(words, post, lasts[at], last_holder)
         if lengths[new] <= 3 * shared < 2 * lengths[new]:
             # That may be another copy, with changes of its own. The first has none.
-            shared = _shared_words(words, first_post + new, firsts[at], last_holder)
+            shared = _shared_words(words, post, firsts[at], last_holder)
         is_copy[new] |= 3 * shared >= 2 * lengths[new]
     return is_copy
 
