@@ -55,11 +55,12 @@ class SourceWriter:
             json.dumps([copy.fingerprint for copy in copies]),
         )
         rows = {version: row for row, version in alike}
+        taken: set[int | str | None] = {version.fingerprint for version in rows}
         ids = self._sql.execute(
             "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM posts WHERE id = value)",
-            [json.dumps([copy.id for copy in copies if copy.id and copy not in rows])],
+            [json.dumps([copy.id for copy in copies if copy.id and copy.fingerprint not in taken])],
         )
-        taken = {*chain.from_iterable(ids), *(version.fingerprint for version in rows)}
+        taken.update(chain.from_iterable(ids))
         new, unchanged, others = list[Stored](), list[Stored](), list[Stored]()
         for entry in enumerate(copies, self._next_row):
             copy = entry[1]
