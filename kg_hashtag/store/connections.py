@@ -110,7 +110,7 @@ class Writer:
         (lock_file := path.with_suffix(".lock")).touch(0o600)
         self.sql = _connect(path, patience=patience)
         self._lock = _connect(lock_file, patience=patience)
-        self._lock.execute("PRAGMA journal_mode = MEMORY")
+        self._lock.executescript("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")
 
     def lock(self) -> object:
         return self._lock.execute("BEGIN IMMEDIATE")
