@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from kg_hashtag.disk.opening import file_at, opened
 from kg_hashtag.errors import InputError
 from kg_hashtag.evaluation.metrics import Answer, Run
 from kg_hashtag.evaluation.protocols import Query, queries_of
@@ -79,12 +80,8 @@ def read_predictions(testbed: Testbed, plan: Plan, file: Path) -> Run:
 
 
 def _answers_in(file: Path) -> dict[str, Answer]:
-    try:
-        lines = file.read_text("utf-8-sig").split("\n")
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise InputError(f"{file} is not UTF-8. Save it as UTF-8 JSON Lines.") from error
+    with opened(file_at(file, str(file))) as content:
+        lines = list(content.lines())
     answers: dict[str, Answer] = {}
     for number, line in enumerate(lines, start=1):
         if not line.strip():

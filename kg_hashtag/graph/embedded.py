@@ -14,7 +14,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -182,25 +182,23 @@ class Embedded(Engine):
             raise GraphError(f"The query failed: {first_line(error)}. Check its text.") from error
 
 
-@cache
-def why_unavailable() -> str | None:
-    """What keeps Ladybug from running here, and the remedy. All but this engine does without it."""
+def require_ladybug() -> None:
+    """Imported late, since all but this engine does without it."""
     otherwise = "or set NEO4J_URI to a Neo4j, such as the one that `kg-hashtag graph neo4j` runs."
     try:
         # Ladybug keeps to itself why its compiled part did not load, so ask again.
         if not import_module("ladybug").get_pybind_module():
             import_module("ladybug._lbug")
-    except ModuleNotFoundError:
-        return (
+    except ModuleNotFoundError as error:
+        raise GraphError(
             "The embedded graph needs Ladybug, which is built for Python up to 3.14 on Linux,"
             f" Windows and macOS 15 or later. Install kg-hashtag there, {otherwise}"
-        )
+        ) from error
     except ImportError as error:
-        return (
+        raise GraphError(
             f"Ladybug cannot start: {first_line(error)}. It needs OpenSSL 3. Install that"
             f" (on macOS, `brew install openssl@3`), {otherwise}"
-        )
-    return None
+        ) from error
 
 
 @lru_cache
@@ -217,8 +215,7 @@ def _is_whole(path: Path) -> bool:
 
 @contextmanager
 def _connected(path: Path, read_only: bool = False) -> Iterator["Connection"]:
-    if obstacle := why_unavailable():
-        raise GraphError(obstacle)
+    require_ladybug()
     import ladybug
 
     try:

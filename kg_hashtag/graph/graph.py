@@ -13,7 +13,7 @@ import numpy as np
 
 from kg_hashtag.disk.home import scratch_folder
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.embedded import Embedded, why_unavailable
+from kg_hashtag.graph.embedded import Embedded, require_ladybug
 from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, edition
 from kg_hashtag.graph.folder import FolderRecord, sync_lock, was_ever_synced
 from kg_hashtag.graph.shape import Shape, ShapeSettings
@@ -22,6 +22,7 @@ from kg_hashtag.index.display import display
 from kg_hashtag.index.snapshots import Watermark
 from kg_hashtag.records.graph import GraphStatus, SyncReport
 from kg_hashtag.store.blocks import blocklist
+from kg_hashtag.store.database import Revision
 
 DATASET_VARIABLE = "KG_HASHTAG_DATASET"
 PATIENCE_SECONDS = 5
@@ -42,6 +43,7 @@ class Graph:
         self._embedded = Embedded(self._folder, self._dataset)
         self._server: Engine | None = None
         self._connecting = threading.Lock()
+        self._failed_at: Revision | None = None
         self._scratch = ExitStack()
 
     @property
@@ -64,9 +66,14 @@ class Graph:
         """Whether there is a Neo4j and no local post, as in a stateless replica."""
         return bool(self._uri) and not len(self._corpus.refresh())
 
-    @property
-    def has_engine(self) -> bool:
-        return bool(self._uri) or not why_unavailable()
+    def can_answer(self) -> bool:
+        """False if the embedded graph needs a sync that fails: no Ladybug, or a full disk."""
+        if not self._uri and self._failed_at != self._corpus.revision:
+            try:
+                self._prepared()
+            except GraphError:
+                self._failed_at = self._corpus.revision
+        return self._failed_at != self._corpus.revision
 
     def status(self) -> GraphStatus:
         engine = self.engine
@@ -193,6 +200,8 @@ class Graph:
 
         if self._corpus.is_temporary:
             self._move_to_scratch()
+        if not self._uri:
+            require_ladybug()
         corpus, engine = self._corpus, self.engine
         while True:
             # The two locks are never taken in the other order, and suggestions need the first.

@@ -63,8 +63,10 @@ class LocalNeo4j:
                 f"Cannot start Neo4j without {' and '.join(missing)}."
                 " Install Java 17 or 21 and Maven, or use compose.yaml."
             )
-        if self._port_is_taken():
-            raise GraphError(f"Port {self.port} is in use. Choose another with --port.")
+        try:
+            socket.create_server((LOOPBACK, self.port)).close()
+        except OSError as error:
+            raise GraphError(f"Port {self.port} is in use. Choose another with --port.") from error
         try:
             _fetch_jars()
             self._configure()
@@ -124,15 +126,6 @@ class LocalNeo4j:
             return subprocess.Popen(
                 command, cwd=self.folder, env=environment, stdout=log, stderr=log
             )
-
-    def _port_is_taken(self) -> bool:
-        with socket.socket() as probe:
-            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            try:
-                probe.bind((LOOPBACK, self.port))
-            except OSError:
-                return True
-        return False
 
     def _failure(self) -> GraphError:
         return GraphError(f"Neo4j did not start; it needs Java 17 or 21. See {self.log}.")

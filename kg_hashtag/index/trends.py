@@ -57,7 +57,8 @@ def _baseline_and_window(
     if end is None and not len(posts):
         # With no times to go by, the order of the posts stands for them.
         posts = np.arange(index.horizon())
-        by_time, first = 0, len(posts) * BASELINE_WINDOWS // (BASELINE_WINDOWS + 1)
+        older = is_counted.sum() * BASELINE_WINDOWS // (BASELINE_WINDOWS + 1)
+        by_time, first = 0, is_counted.cumsum().searchsorted(older, "right")
     else:
         start = (int(index.post_moment.values[posts[-1]]) + 1 if end is None else end) - span
         bounds = [index.horizon(start - BASELINE_WINDOWS * span), index.horizon(start)]

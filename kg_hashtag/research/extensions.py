@@ -11,6 +11,7 @@ import numpy as np
 from msgspec import Meta
 from scipy.sparse import csr_array
 
+from kg_hashtag.disk.opening import file_at, opened
 from kg_hashtag.errors import InputError
 from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.index.corpus import Corpus
@@ -170,7 +171,10 @@ def read_categories(file: str) -> Labels:
 
 def read_pairs(file: str, first: str, second: str) -> list[tuple[str, str]]:
     """The columns with these two headings or, if there are none, the file's only two."""
-    rows = _rows(file)
+    with opened(file_at(Path(file).expanduser(), file)) as content:
+        separator = max(",;\t", key=content.head_text.count)
+        reader = csv.reader(content.lines(), delimiter=separator, skipinitialspace=True)
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     for number, cells in rows:
         headings = [cell.lower() for cell in cells]
         if first in headings and second in headings:
@@ -191,15 +195,3 @@ def read_pairs(file: str, first: str, second: str) -> list[tuple[str, str]]:
     if not pairs:
         raise InputError(f"{file} is empty. It needs two columns, {first} and {second}.")
     return pairs
-
-
-def _rows(file: str) -> list[tuple[int, list[str]]]:
-    try:
-        text = Path(file).expanduser().read_text(encoding="utf-8-sig")
-        separator = max(",;\t", key=text.count)
-        reader = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
-        return [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise InputError(f"{file} is not CSV in UTF-8. Save it as CSV UTF-8.") from error

@@ -31,7 +31,7 @@ FLOODS = {
 def flood(kind, author="bot"):
     chance, end = random.Random(0), PAST[-1].created_at
     return [
-        Post(f"{FLOODS[kind](chance)} #BuyNow #Club1", author, end + timedelta(seconds=at + 1))
+        Post(f"{FLOODS[kind](chance)} #BuyNow #Club1", author, end + timedelta(seconds=at + 0.123))
         for at in range(500)
     ]
 
@@ -55,6 +55,14 @@ def test_a_flood_moves_neither_paths_nor_trending(recommender, kind):
     assert [one.tag for one in recommender.trending()] == trends != []
     if kind == "other people's posts":
         assert precision(recommender, skip_floods=False) < before - 0.1
+
+
+def test_nor_trending_where_no_post_has_a_date(recommender):
+    recommender.add(replace(post, created_at=None) for post in PAST)
+    trends = [one.tag for one in recommender.trending()]
+    copies = enumerate(flood("other people's posts"))
+    recommender.add(Post(post.text, post.author, id=f"copy-{at}") for at, post in copies)
+    assert {one.tag for one in recommender.trending()} == set(trends) != set()
 
 
 def test_a_floods_posts_are_still_counted(engine, recommender, scores):

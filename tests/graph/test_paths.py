@@ -207,7 +207,7 @@ def test_the_community_boost(recommender, hourly, scores, tmp_path):
     plain = scores(recommender, "rain", author="ann")
     followed = scores(recommender, "rain", author="ann", follows=str(file))
     assert followed == pytest.approx(plain | {"wet": 1.5 * plain["wet"]})
-    file.write_text("ann,cy\n")
+    file.write_text("ann,cy\n", "utf-16")
     edited = scores(recommender, "rain", author="ann", follows=str(file))
     assert edited == pytest.approx(plain | {"grey": 2 * plain["grey"]})
     file.unlink()

@@ -97,6 +97,7 @@ with contextlib.suppress(OSError):
 assert shutil.disk_usage(disk).free == 0
 with Recommender(home) as recommender:
     print(recommender.suggest("cats", min_score=0)[0].tag, recommender.export(io.BytesIO()))
+    assert recommender.suggest("cats", method="paths", explain=True)[0].tag == "cats"
     try:
         recommender.add([Post("#refused")])
     except KgHashtagError as error:

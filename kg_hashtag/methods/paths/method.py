@@ -83,7 +83,7 @@ class Paths(SnapshotMethod[MatrixScorer]):
         # A sync pays only if the graph is kept, and a batch is faster in matrices.
         is_worthwhile = len(drafts) == 1 and not self.corpus.is_temporary
         is_preferred = is_worthwhile or not graph.syncs_when_stale
-        return is_preferred and self.shape() == graph.shape and graph.has_engine
+        return is_preferred and self.shape() == graph.shape and graph.can_answer()
 
     def _ask(self, drafts: Drafts, ask: Callable[[CypherScorer, SyncState], Answer]) -> Answer:
         def checked(engine: Engine, state: SyncState) -> Answer:

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, triu
 from kg_hashtag.graph.shape import NodeSettings
 from kg_hashtag.graph.snapshot import MOST_TERMS_PER_POST, Snapshot
 from kg_hashtag.index.pairs import Pruning
+from kg_hashtag.index.postings import Postings
 from kg_hashtag.methods.base import Drafts, Scores
 from kg_hashtag.methods.paths.routes import DECIMALS, describe_routes
 from kg_hashtag.methods.paths.scorers import MatrixScorer
@@ -29,55 +30,50 @@ TIE_BREAK = 1e-9
 
 
 class Rule(NamedTuple):
-    words: tuple[str, ...]
+    words: list[str]
     confidence: float
     support: int
     """The number of posts with the words and the hashtag."""
 
 
 class RuleBook:
-    """Rules sorted by their words: terms i ≤ j are `i * terms + j`, and one term is i = j."""
+    """Rules are numbered best first: by confidence, then by support, then the shorter."""
 
     def __init__(self, snapshot: Snapshot, support: int, confidence: float, with_pairs: bool):
-        self._snapshot, self._terms = snapshot, len(snapshot.terms)
-        found = [np.empty((4, 0), np.int64), *self._frequent(support, with_pairs)]
-        firsts, seconds, tags, supports = np.concatenate(found, axis=1)
+        self._snapshot = snapshot
+        found = np.hstack([np.empty((4, 0), np.int64), *self._frequent(support, with_pairs)])
+        firsts, seconds, _, supports = found
         posts = snapshot.window_uses[firsts].astype(np.float64)
         if (is_pair := firsts != seconds).any():
             pair_counts = snapshot.window_pairs(Pruning(support - 1.0, max_tags=0)).posts
             posts[is_pair] = pair_counts[firsts[is_pair], seconds[is_pair]]
-        confidences, codes = supports / posts, firsts * self._terms + seconds
-        kept = np.flatnonzero(confidences >= confidence)
-        kept = kept[np.argsort(codes[kept], kind="stable")]
-        self._codes, starts = np.unique(codes[kept], return_index=True)
-        self._rules = Rows(np.append(starts, len(kept)), np.arange(len(kept)))
-        self._tags, self._supports = tags[kept], supports[kept]
-        self._confidences = confidences[kept]
+        confidences, words = supports / posts, firsts << 32 | seconds
+        order = np.lexsort((words, is_pair, -supports, -confidences))
+        kept = order[confidences[order] >= confidence]
+        self._rules, self._confidences, self._by_words = (
+            found.T[kept],
+            confidences[kept],
+            Postings(),
+        )
+        self._by_words.extend(words[kept], np.arange(len(kept), dtype=np.int32))
 
     def best_rules(self, words: Sequence[str]) -> dict[str, Rule]:
-        """For each hashtag its most confident rule; of equals, the best supported."""
-        snapshot = self._snapshot
-        terms = np.sort(snapshot.indicator([words]).indices[:MOST_TERMS_PER_POST]).astype(np.int64)
-        firsts, seconds = np.triu_indices(len(terms))
-        codes = terms[firsts] * self._terms + terms[seconds]
-        places = self._codes.searchsorted(codes)
-        places = places[self._codes.searchsorted(codes, "right") > places]
-        fired = self._rules.take(places)
-        rules, codes = fired.values, self._codes[places][fired.owners()]
-        is_pair = codes // max(self._terms, 1) != codes % max(self._terms, 1)
-        order = np.lexsort((is_pair, -self._supports[rules], -self._confidences[rules]))
-        best = order[np.unique(self._tags[rules[order]], return_index=True)[1]]
+        """For each hashtag the best of its rules that these words fire."""
+        names, keys = self._snapshot.terms, self._snapshot.keys
+        held = self._snapshot.indicator([words]).indices[:MOST_TERMS_PER_POST]
+        firsts, seconds = np.sort(held).astype(np.int64)[np.array(np.triu_indices(len(held)))]
+        spans = zip(*self._by_words.spans(firsts << 32 | seconds, UNLIMITED), strict=True)
+        lists = [self._by_words.arena.values[start:end] for start, end in spans if end > start]
+        fired = np.sort(np.concatenate([held[:0], *lists]))
+        best = fired[np.unique(self._rules[fired, 2], return_index=True)[1]]
+        rules = zip(self._rules[best].tolist(), self._confidences[best].tolist(), strict=True)
         return {
-            snapshot.keys[self._tags[rule]]: Rule(
-                tuple(snapshot.terms[term] for term in sorted({*divmod(code, self._terms)})),
-                float(self._confidences[rule]),
-                int(self._supports[rule]),
-            )
-            for rule, code in zip(rules[best].tolist(), codes[best].tolist(), strict=True)
+            keys[tag]: Rule(sorted({names[first], names[second]}), confidence, support)
+            for (first, second, tag, support), confidence in rules
         }
 
     def _frequent(self, support: int, with_pairs: bool) -> Iterator[Ints]:
-        """Apriori, hashtag by hashtag: rows of first term, second term, hashtag and support."""
+        """Apriori, hashtag by hashtag: rows of term, term (or the same), hashtag and support."""
         snapshot = self._snapshot
         words = snapshot.window[:, snapshot.term_nodes]
         posts_of = rows_of(snapshot.window[:, snapshot.tag_nodes].T.tocsr())
