@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
+from neo4j import Driver
 
 from kg_hashtag import Recommender
 from kg_hashtag.errors import GraphError, InputError
@@ -186,6 +187,19 @@ def test_a_failed_connection_gets_one_line_without_the_password(cli, monkeypatch
         assert failed.returncode == 1
         assert remedy in failed.stderr and failed.stderr.count("\n") == 1
         assert "hunter22" not in failed.stderr
+
+
+def test_with_no_database_named_the_server_chooses(recommender, neo4j, monkeypatch):
+    asked, execute = [], Driver.execute_query
+
+    def noting(driver, *arguments, **options):
+        asked.append(options.get("database_"))
+        return execute(driver, *arguments, **options)
+
+    # Community Edition has one database, so only the question can show who chose it.
+    monkeypatch.setattr(Driver, "execute_query", noting)
+    assert recommender.graph_status().location == f"{neo4j.uri}/neo4j"
+    assert asked == [None, "neo4j"]
 
 
 def test_the_command_refuses_a_port_in_use(cli, neo4j, monkeypatch):
