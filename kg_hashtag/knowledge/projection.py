@@ -31,7 +31,7 @@ class ConceptNode(NamedTuple):
     iri: str
     label: str
     source: str
-    hashtags: str
+    hashtags: str | None
     """The customary ones: `#Cats #Cat`."""
 
 
@@ -85,7 +85,7 @@ def project(store: Store, terms: Sequence[str], hashtags: Mapping[str, str]) -> 
     kept_links = sorted({*zip(sources.tolist(), relations.tolist(), targets.tolist(), strict=True)})
     return ConceptGraph(
         [
-            ConceptNode(iris[at], labels[at], knowledge.source(at), customary.get(at, ""))
+            ConceptNode(iris[at], labels[at], knowledge.source(at), customary.get(at))
             for at in is_kept.nonzero()[0].tolist()
         ],
         [(iris[start], RELATION_NAMES[kind], iris[end]) for start, kind, end in kept_links],
