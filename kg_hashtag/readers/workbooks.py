@@ -89,7 +89,8 @@ def sheets_in(data: bytes, name: str, options: ReadOptions) -> Iterator[Sheet]:
         elif top:
             other_rows += top
             complaint = rows.no_header(f"{name}, sheet {sheet.name!r},", top, options)
-            detail = str(complaint) if any(map(rows.has_hashtag, top)) else None
+            may_hold_posts = options.text_column or any(map(rows.has_hashtag, top))
+            detail = str(complaint) if may_hold_posts else None
             yield Sheet(sheet.name, None, [Skipped("sheet without posts", detail=detail)])
     if not has_posts:
         raise rows.no_header(name, other_rows, options)

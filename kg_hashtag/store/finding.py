@@ -2,9 +2,10 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 
 from kg_hashtag.store.database import IN_LIST
-from kg_hashtag.store.identity import PRECISIONS, precision
+from kg_hashtag.store.identity import PRECISIONS, precision, wording_checksum
 from kg_hashtag.store.sources import ADDED
 from kg_hashtag.store.versions import Version, author_key
 
@@ -21,21 +22,36 @@ def select(sql: sqlite3.Connection, condition: str, *parameters: object) -> list
     return [(row[0], Version._make(row[1:])) for row in rows]
 
 
-def holders_of(
-    sql: sqlite3.Connection, post: Version, source: int
-) -> list[tuple[int, Version, bool, int | None]]:
-    """The posts with its id. With each, whether the source gave it, and its `outdated` wording."""
-    crowd = "SELECT 1 FROM posts WHERE id = ? LIMIT 1 OFFSET ?"
-    is_crowded = bool(sql.execute(crowd, [post.id, MOST_HOLDERS]).fetchall())
-    if is_crowded and source != ADDED:
+def holders_of(sql: sqlite3.Connection, post: Version, *, by_add: bool) -> list[Stored]:
+    """The posts with its id."""
+    if not sql.execute(
+        "SELECT 1 FROM posts WHERE id = ? LIMIT 1 OFFSET ?", [post.id, MOST_HOLDERS]
+    ).fetchall():
+        return select(sql, "id = ?", post.id)
+    own = "id = ? AND lower(ltrim(author, '@')) IS lower(ltrim(?, '@'))"
+    return select(sql, own, post.id, post.author) if by_add else []
+
+
+def came_by_add(sql: sqlite3.Connection, row: int) -> bool:
+    origin = "SELECT 1 FROM origins WHERE row = ? AND source = ?"
+    return bool(sql.execute(origin, [row, ADDED]).fetchall())
+
+
+def once_worded_like(sql: sqlite3.Connection, post: Version) -> list[Stored]:
+    rows = "row IN (SELECT row FROM outdated WHERE wording = ?)"
+    return select(sql, rows, wording_checksum(post.text, post.tags))
+
+
+def with_outdated_wording(sql: sqlite3.Connection, copies: Sequence[Version]) -> list[Version]:
+    """Those for which `once_worded_like` finds a post."""
+    if not sql.execute("SELECT 1 FROM outdated LIMIT 1").fetchall():
         return []
-    rows = sql.execute(
-        f"SELECT posts.row, source NOTNULL, outdated, {COLUMNS} FROM posts"
-        " LEFT JOIN origins ON origins.row = posts.row AND source = ?"
-        " WHERE id = ? AND (NOT ? OR lower(ltrim(author, '@')) IS lower(ltrim(?, '@')))",
-        [source, post.id, is_crowded, post.author],
+    wordings = [wording_checksum(copy.text, copy.tags) for copy in copies]
+    found = sql.execute(
+        "SELECT key FROM json_each(?) WHERE value IN (SELECT wording FROM outdated)",
+        [json.dumps(wordings)],
     )
-    return [(row, Version._make(held), is_own, outdated) for row, is_own, outdated, *held in rows]
+    return [copies[at] for (at,) in found]
 
 
 def twins_of(sql: sqlite3.Connection, post: Version) -> list[Stored]:

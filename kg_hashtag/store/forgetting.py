@@ -10,7 +10,7 @@ from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import ForgetReport
 from kg_hashtag.store.database import IN_LIST, Store, Write
 from kg_hashtag.store.finding import select
-from kg_hashtag.store.sources import find_source
+from kg_hashtag.store.sources import ORPHANS, find_source
 from kg_hashtag.store.versions import author_key, encodable, one_line
 
 MOST_CHOICES = 100
@@ -47,7 +47,7 @@ def forget_source(store: Store, path: str) -> ForgetReport:
             return ForgetReport()
         given = _rows(write.sql, "origins WHERE source = ?", source)
         write.sql.execute("DELETE FROM sources WHERE source = ?", [source])
-        orphans = _rows(write.sql, "posts WHERE row NOT IN (SELECT row FROM origins)")
+        orphans = _rows(write.sql, f"posts WHERE {ORPHANS}")
         _delete(write, orphans)
     return ForgetReport(len(orphans), kept=len(given - orphans))
 

@@ -4,7 +4,6 @@ The rule is in docs/guide.md. Text gives way to other text only on proof; in dou
 """
 
 import re
-from enum import IntEnum
 from zlib import crc32
 
 from kg_hashtag.records.moments import DAY, SECOND
@@ -15,38 +14,48 @@ PRECISIONS = (DAY, 60 * SECOND, SECOND, SECOND // 1000, 1)
 _CUT_MARK = re.compile(r"(?<=.)(…|\.\.\.)\s*(https?://\S{1,100})?$")
 
 
-class Match(IntEnum):
-    """How surely two versions with one id are one post."""
-
-    NONE = 0
-    EDIT = 1
-    """It holds only if no other post matches as well."""
-    TEXT = 2
-    PROVEN = 3
+def is_proven(stored: Version, copy: Version, *, both_by_add: bool) -> bool:
+    """Whether their common id is enough to make them one post."""
+    if stored.has_platform_id and copy.has_platform_id:
+        return True
+    return both_by_add and _same_author(stored, copy)
 
 
-def match(stored: Version, copy: Version, *, by_add: bool, was_added: bool) -> Match:
-    """For a stored post that has the copy's id."""
-    authors = author_key(stored.author), author_key(copy.author)
-    same_author = authors[0] == authors[1]
-    if (stored.has_platform_id and copy.has_platform_id) or (by_add and was_added and same_author):
-        return Match.PROVEN
-    one_is_vouched_for = stored.has_platform_id or copy.has_platform_id
-    agree = (same_author or not all(authors)) and times_agree(stored.created_at, copy.created_at)
+def is_copy(stored: Version, copy: Version) -> bool:
+    """Of two with a common id, whether they have one text, which one of them may cut short."""
     texts = stored.text, copy.text
-    if texts[0] == texts[1] or _is_cut(*texts) or _is_cut(*texts[::-1]):
-        return Match.TEXT if agree or one_is_vouched_for else Match.NONE
-    is_edit = by_add or stored.edited_at is not None or copy.edited_at is not None
-    return Match.EDIT if agree and all(authors) and (is_edit or one_is_vouched_for) else Match.NONE
-
-
-def is_outdated(stored: Version, copy: Version, replaced: int | None) -> bool:
-    """Whether the copy repeats the wording that its source once gave, and that was `replaced`."""
-    if replaced is None or replaced != wording_checksum(copy.text, copy.tags):
+    if not (texts[0] == texts[1] or _is_cut(*texts) or _is_cut(*texts[::-1])):
         return False
-    times = [each.created_at for each in (stored, copy) if each.created_at is not None]
-    authors = {author_key(stored.author), author_key(copy.author)} - {""}
-    return len(authors) < 2 and max(times, default=0) - min(times, default=0) < DAY
+    agree = _authors_agree(stored, copy) and times_agree(stored.created_at, copy.created_at)
+    return agree or bool(stored.has_platform_id or copy.has_platform_id)
+
+
+def may_be_edited(stored: Version, copy: Version) -> bool:
+    """Of two with a common id, whether an edit could explain that their texts differ."""
+    has_one_author = bool(copy.author) and _same_author(stored, copy)
+    return has_one_author and times_agree(stored.created_at, copy.created_at)
+
+
+def shows_edits(post: Version) -> bool:
+    """Whether its wording is known to come after one that says nothing of the kind."""
+    return post.edited_at is not None or bool(post.has_platform_id)
+
+
+def is_earlier_version(stored: Version, copy: Version) -> bool:
+    """For a post that once had the copy's wording: whether the two would have been one then."""
+    one, other = stored.created_at, copy.created_at
+    if copy.id and copy.id == stored.id:
+        is_near = one is None or other is None or abs(one - other) < DAY
+        return is_near and _authors_agree(stored, copy)
+    if one is None or other is None:
+        return one == other and not (stored.id and copy.id) and _same_author(stored, copy)
+    return times_agree(one, other) and _same_author(stored, copy)
+
+
+def is_later_edit(stored: Version, copy: Version) -> bool:
+    return copy.edited_at is not None and (
+        stored.edited_at is None or copy.edited_at > stored.edited_at
+    )
 
 
 def merged(stored: Version, copy: Version, *, by_add: bool = False) -> Version:
@@ -85,6 +94,15 @@ def wording_checksum(text: str, tags: str) -> int:
     return crc32(f"{text}\n{tags}".encode())
 
 
+def _same_author(one: Version, other: Version) -> bool:
+    return author_key(one.author) == author_key(other.author)
+
+
+def _authors_agree(one: Version, other: Version) -> bool:
+    """A missing author agrees with any."""
+    return not (one.author and other.author) or _same_author(one, other)
+
+
 def _worth_of_id(post: Version) -> tuple[int, int]:
     """A spreadsheet rounds a long id to zeros, and its own numbers are short."""
     return post.has_platform_id, len(post.id.rstrip("0")) if post.id else -1
@@ -92,9 +110,7 @@ def _worth_of_id(post: Version) -> tuple[int, int]:
 
 def _replaces_wording(stored: Version, copy: Version, by_add: bool) -> bool:
     if copy.edited_at != stored.edited_at:
-        return stored.edited_at is None or (
-            copy.edited_at is not None and copy.edited_at > stored.edited_at
-        )
+        return is_later_edit(stored, copy)
     if copy.text == stored.text:
         # A list of hashtags that came with a post is better than what its text shows.
         return copy.tags != stored.tags and (by_add or copy.tags != "\n".join(extract(copy.text)))

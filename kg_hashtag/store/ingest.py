@@ -8,7 +8,7 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.records.posts import Deletion, LoadReport, Post, Record, Skipped
 from kg_hashtag.store.database import Write
 from kg_hashtag.store.finding import select
-from kg_hashtag.store.sources import Reading, number_source
+from kg_hashtag.store.sources import ORPHANS, Reading, number_source
 from kg_hashtag.store.versions import BadPostError, Version, names_of, versions_of
 from kg_hashtag.store.writer import Outcome, SourceWriter
 from kg_hashtag.text.hashtags import key_of
@@ -27,13 +27,14 @@ class Ingest:
         self._write = write
         self._outcome = Outcome()
         self._report = LoadReport()
-        self._copies = 0
+        self._copies = self._bad_records = 0
 
     def take(
         self, records: Iterable[Record], source: str | None = None, reading: Reading | None = None
     ) -> None:
         """Store what a file holds. Without a `source`, a bad post is an InputError."""
-        number, added_before = number_source(self._write.sql, source), self._outcome.added
+        number = number_source(self._write.sql, source)
+        added_before, bad_before = self._outcome.added, self._bad_records
         earlier = self._take_back(number, reading) if reading else []
         given: set[Version] = set()
         writer = SourceWriter(self._write, number, self._outcome)
@@ -46,16 +47,21 @@ class Ingest:
             given.update(copies if earlier else ())
             writer.put(copies)
         writer.finish(reading)
-        if earlier:
-            # Only a post whose text was read again is replaced: no option can lose a text.
-            texts = {copy.text for copy in given}
-            replaced = [post for post in earlier if post.text in texts]
-            self._outcome.added = max(added_before, self._outcome.added - len(replaced))
-            self._report.edited += len(set(replaced) - given)
+        if not earlier:
+            return
+        texts = {copy.text for copy in given}
+        replaced = [post for post in earlier if post.text in texts]
+        self._outcome.added = max(added_before, self._outcome.added - len(replaced))
+        self._report.edited += len(set(replaced) - given)
+        unread = [post for post in earlier if post.text not in texts]
+        if self._bad_records > bad_before:  # They may stand in what these options could not read.
             writer = SourceWriter(self._write, number, Outcome())
-            for kept in _batches(post for post in earlier if post.text not in texts):
+            for kept in _batches(unread):
                 writer.put(kept)
             writer.finish(reading)
+        elif unread:
+            self._outcome.deleted += len(unread)
+            self._write.needs_erasure = True
 
     def report(self) -> LoadReport:
         """Call it once, at the end."""
@@ -78,12 +84,12 @@ class Ingest:
     def _take_back(self, source: int, reading: Reading) -> list[Version]:
         """Remove what the same file gave under other options, unless it also came another way."""
         sql = self._write.sql
-        misread = "origins WHERE source = ? AND content = ? AND options != ? AND outdated IS NULL"
-        posts = select(sql, f"row IN (SELECT row FROM {misread}) ORDER BY row", source, *reading)
-        if posts:
-            sql.execute(f"DELETE FROM {misread}", [source, *reading])
-            sql.execute("DELETE FROM posts WHERE row NOT IN (SELECT row FROM origins)")
-            self._write.needs_rebuild = True
+        misread = "DELETE FROM origins WHERE source = ? AND content = ? AND options != ?"
+        if not sql.execute(misread, [source, *reading]).rowcount:
+            return []
+        posts = select(sql, f"{ORPHANS} ORDER BY row")
+        sql.execute(f"DELETE FROM posts WHERE {ORPHANS}")
+        self._write.needs_rebuild = True
         return [post for _, post in posts]
 
     def _deleted_ids(self, batch: list[Record], source: str | None) -> Iterator[str]:
@@ -120,6 +126,7 @@ class Ingest:
     def _skip(self, record: Skipped) -> None:
         report = self._report
         report.skipped[record.reason] = report.skipped.get(record.reason, 0) + 1
+        self._bad_records += record.detail is not None
         if record.detail is not None and len(report.problems) < MOST_PROBLEMS:
             report.problems.append(record)
 

@@ -15,6 +15,8 @@ from kg_hashtag.store.database import Store
 
 ADDED = 0
 """The source of posts that came by `add`."""
+ORPHANS = "row NOT IN (SELECT row FROM origins)"
+"""The condition on posts that no source gives any more."""
 SAMPLED_BYTES = 2**20
 
 

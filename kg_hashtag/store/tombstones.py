@@ -9,11 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
-from kg_hashtag.store.identity import times_agree
+from kg_hashtag.records.moments import DAY
+from kg_hashtag.store.identity import times_agree, wording_checksum
 from kg_hashtag.store.versions import Version, author_key
 
 LONGEST_ROW_NUMBER = 8
 """A deletion spares a post with an id this short, unless that is known to be the platform's."""
+_BURY = "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)"
 
 
 def digest(text: str) -> int:
@@ -24,12 +26,18 @@ def is_named_by_deletions(post: Version) -> bool:
     return bool(post.id and (post.has_platform_id or len(post.id) > LONGEST_ROW_NUMBER))
 
 
-def bury(
-    sql: sqlite3.Connection, source: int, ids: Iterable[str] = (), posts: Iterable[Version] = ()
+def bury_ids(sql: sqlite3.Connection, source: int, ids: Iterable[str]) -> None:
+    sql.executemany(_BURY, [(digest(id), 0, source) for id in ids])
+
+
+def bury_content(
+    sql: sqlite3.Connection, source: int, post: Version, row: int | None = None
 ) -> None:
-    marks = [(digest(id), 0, source) for id in ids]
-    marks += [(_content_digest(post), post.created_at or 0, source) for post in posts]
-    sql.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)", marks)
+    """Its text under any list of hashtags and, if it is stored in a `row`, what it said before."""
+    earlier = sql.execute("SELECT wording FROM outdated WHERE row = ?", [row])
+    wordings = [wording_checksum(post.text, ""), *(wording for (wording,) in earlier)]
+    marks = [(_content_digest(post, one), post.created_at or 0, source) for one in wordings]
+    sql.executemany(_BURY, marks)
 
 
 def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, int | None]:
@@ -41,7 +49,8 @@ def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, 
         if copy.id and is_named_by_deletions(copy):
             by_id[digest(copy.id)].append(copy)
         if not copy.has_platform_id:  # With an id of its own, it was posted again.
-            by_content[_content_digest(copy)].append(copy)
+            for tags in ("", copy.tags):
+                by_content[_content_digest(copy, wording_checksum(copy.text, tags))].append(copy)
     found: dict[Version, int | None] = {}
     for mark, created_at, source in sql.execute(
         "SELECT * FROM tombstones WHERE digest IN (SELECT value FROM json_each(?))",
@@ -54,5 +63,5 @@ def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, 
     return found
 
 
-def _content_digest(post: Version) -> int:
-    return digest(f"{post.fingerprint}\n{author_key(post.author)}\n{post.text}")
+def _content_digest(post: Version, wording: int) -> int:
+    return digest(f"{author_key(post.author)}\n{(post.created_at or 0) // DAY}\n{wording}")

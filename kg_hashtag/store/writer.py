@@ -1,20 +1,23 @@
 """Writing one source's posts: new and unchanged ones in bulk, the others one by one."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
 from kg_hashtag.records.moments import end_of_present
-from kg_hashtag.store import identity, tombstones
-from kg_hashtag.store.database import IN_LIST, Write
-from kg_hashtag.store.finding import COLUMNS, Stored, holders_of, select, twins_of
-from kg_hashtag.store.identity import Match
+from kg_hashtag.store import finding, identity, tombstones
+from kg_hashtag.store.database import IN_LIST, Position, Write
+from kg_hashtag.store.finding import COLUMNS, Stored, select, twins_of
 from kg_hashtag.store.sources import ADDED, Reading, note_origins
-from kg_hashtag.store.versions import Version
+from kg_hashtag.store.versions import Version, author_key
 
 UNDATED = 0
 """The moment of posts with no time, in a store where no post had one when they came."""
+
+Placed = tuple[Position, Version]
+"""A copy, and where it will stand if it is a new post."""
 
 
 @dataclass
@@ -39,6 +42,8 @@ class SourceWriter:
         self._write, self._sql, self._source, self._outcome = write, write.sql, source, outcome
         self._by_add = source == ADDED
         self._given: set[int] = set()
+        self._edits: dict[Version, Position] = {}
+        """They wait for the end of a file, which may show that their id is several posts'."""
         self._present = end_of_present()
         [(self._clock, self._next_row)] = write.sql.execute(
             "SELECT coalesce((SELECT max(moment) FROM posts WHERE moment < ?), ?),"
@@ -61,31 +66,48 @@ class SourceWriter:
             [json.dumps([copy.id for copy in copies if copy.id and copy.fingerprint not in taken])],
         )
         taken.update(chain.from_iterable(ids))
-        new, unchanged, others = list[Stored](), list[Stored](), list[Stored]()
-        for entry in enumerate(copies, self._next_row):
-            copy = entry[1]
+        if not self._by_add:
+            taken.update(it.fingerprint for it in finding.with_outdated_wording(self._sql, copies))
+        new, others, unchanged = list[Placed](), list[Placed](), list[Stored]()
+        for placed in zip(self._positions(copies), copies, strict=True):
+            copy = placed[1]
             if not ((copy.id and copy.id in taken) or copy.fingerprint in taken):
-                new.append(entry)
+                new.append(placed)
             elif copy in rows and not others:  # One of those might change its row first.
                 unchanged.append((rows[copy], copy))
             else:
-                others.append(entry)
+                others.append(placed)
             taken.update((copy.id, copy.fingerprint))
-        moments = dict(enumerate(self._moments(copies), self._next_row))
-        self._next_row += len(copies)
-        self._insert(new, moments)
+        self._insert(new)
         self._note(unchanged)
-        for row, copy in others:
-            if not self._merge(copy):
-                self._insert([(row, copy)], moments)
+        for position, copy in others:
+            if found := self._same_post(copy):
+                self._merge(copy, *found)
+            elif not (found := self._edited_post(copy)):
+                self._insert([(position, copy)])
+            elif self._by_add:
+                self._merge(copy, *found)
+            else:
+                self._edits.setdefault(copy, position)
 
     def delete(self, ids: Sequence[str]) -> None:
         holders = select(self._sql, f"id {IN_LIST}", json.dumps(ids))
         named = [(row, post) for row, post in holders if tombstones.is_named_by_deletions(post)]
-        tombstones.bury(self._sql, self._source, ids, [post for _, post in named])
+        tombstones.bury_ids(self._sql, self._source, ids)
+        for row, post in named:
+            tombstones.bury_content(self._sql, self._source, post, row)
         self._erase(named)
 
     def finish(self, reading: Reading | None) -> None:
+        edits = self._without_deleted(list(self._edits)) if self._edits else []
+        # Two texts that claim to be one version of a post are two posts.
+        claims = Counter(map(_claim, edits))
+        for copy in edits:
+            found = self._same_post(copy) or (claims[_claim(copy)] == 1 and self._edited_post(copy))
+            if found:
+                self._merge(copy, *found)
+            else:
+                self._insert([(self._edits[copy], copy)])
         note_origins(self._sql, self._given, self._source, reading)
 
     def _without_deleted(self, copies: list[Version]) -> list[Version]:
@@ -93,7 +115,7 @@ class SourceWriter:
             return copies
         for copy, source in buried.items():
             if source is not None:  # Only now may it be known what the deleted id said.
-                tombstones.bury(self._sql, source, posts=[copy])
+                tombstones.bury_content(self._sql, source, copy)
                 self._erase(
                     [one for one in twins_of(self._sql, copy) if not one[1].has_platform_id]
                 )
@@ -101,7 +123,7 @@ class SourceWriter:
         self._outcome.withdrawn += len(copies) - len(kept)
         return kept
 
-    def _moments(self, copies: list[Version]) -> Iterable[int]:
+    def _positions(self, copies: list[Version]) -> Iterable[Position]:
         """A post with no time stays with the dated one above it in its file, else with the newest.
 
         One from the future moves no clock.
@@ -110,48 +132,63 @@ class SourceWriter:
             when = copy.created_at
             if when is not None and when < self._present:
                 self._clock = max(self._clock, when) if self._by_add else when
-            yield self._clock if when is None else when
+            yield self._clock if when is None else when, self._next_row
+            self._next_row += 1
 
-    def _merge(self, copy: Version) -> bool:
-        """Into the stored post that it is a version of. False if there is none."""
-        matches: dict[Match, list[Stored]] = {level: [] for level in Match}
-        for row, held, is_own, replaced in holders_of(self._sql, copy, self._source):
-            if not self._by_add and identity.is_outdated(held, copy, replaced):
-                self._note([(row, held)])
-                return True
-            was_added = self._by_add and (is_own or row in self._given)
-            level = identity.match(held, copy, by_add=self._by_add, was_added=was_added)
-            matches[level].append((row, held))
-        sole_edit = matches[Match.EDIT] if len(matches[Match.EDIT]) == 1 else []
+    def _same_post(self, copy: Version) -> Stored | None:
+        """The stored post that it is a copy of, by the surest evidence."""
+        holders = finding.holders_of(self._sql, copy, by_add=self._by_add)
+        for row, held in holders:
+            added = self._by_add and (row in self._given or finding.came_by_add(self._sql, row))
+            if identity.is_proven(held, copy, both_by_add=added):
+                return row, held
         found = (
-            matches[Match.PROVEN] or matches[Match.TEXT] or twins_of(self._sql, copy) or sole_edit
+            [one for one in holders if identity.is_copy(one[1], copy)]
+            or twins_of(self._sql, copy)
+            or [one for one in self._outdating(copy) if identity.is_earlier_version(one[1], copy)]
         )
-        if not found:
-            return False
-        row, before = found[0]
+        return found[0] if found else None
+
+    def _edited_post(self, copy: Version) -> Stored | None:
+        """The one post with its id, author and time, if either is an edit of the other."""
+        holders = finding.holders_of(self._sql, copy, by_add=self._by_add)
+        match [one for one in holders if identity.may_be_edited(one[1], copy)]:
+            case [(row, held)] if self._by_add or any(map(identity.shows_edits, (held, copy))):
+                return row, held
+        return None
+
+    def _outdating(self, copy: Version) -> list[Stored]:
+        """The posts in which its wording gave way. `add`, or a later edit, may bring one back."""
+        found = [] if self._by_add else finding.once_worded_like(self._sql, copy)
+        return [one for one in found if not identity.is_later_edit(one[1], copy)]
+
+    def _merge(self, copy: Version, row: int, before: Version) -> None:
+        if copy != before and (row, before) in self._outdating(copy):
+            copy = copy._replace(text=before.text, tags=before.tags, edited_at=before.edited_at)
         if (after := identity.merged(before, copy, by_add=self._by_add)) != before:
             after = self._absorb_twins(row, after)
             self._update(row, before, after)
+        for wording in {(it.text, it.tags) for it in (before, copy)} - {(after.text, after.tags)}:
+            checksum = identity.wording_checksum(*wording)
+            self._sql.execute("INSERT OR IGNORE INTO outdated VALUES (?, ?)", [row, checksum])
         self._note([(row, after)])
-        return True
 
     def _absorb_twins(self, row: int, post: Version) -> Version:
         """A post that has gained an author, a time or a text may prove to be another's copy."""
         for other, twin in twins_of(self._sql, post):
             if other != row and identity.times_agree(post.created_at, twin.created_at):
                 post = identity.merged(post, twin)
-                self._sql.execute(
-                    "UPDATE OR IGNORE origins SET row = ? WHERE row = ?", [row, other]
-                )
+                for table in ("origins", "outdated"):
+                    moved = f"UPDATE OR IGNORE {table} SET row = ? WHERE row = ?"
+                    self._sql.execute(moved, [row, other])
                 self._remove(other)
         return post
 
-    def _insert(self, new: list[Stored], moments: dict[int, int]) -> None:
+    def _insert(self, new: list[Placed]) -> None:
         if not new:
             return
-        positions = [(moments[row], row) for row, _ in new]
         values: list[object] = []
-        for position, (_, version) in zip(positions, new, strict=True):
+        for position, version in new:
             values += position
             values += version
         # OR FAIL spares SQLite a journal for the statement: a failure undoes the whole write.
@@ -159,8 +196,8 @@ class SourceWriter:
         self._sql.execute(
             f"INSERT OR FAIL INTO posts (moment, row, {COLUMNS}) VALUES {marks}", values
         )
-        self._note(new)
-        self._write.changed(min(positions))
+        self._note([(row, version) for (_, row), version in new])
+        self._write.changed(min(new)[0])
         self._outcome.added += len(new)
 
     def _update(self, row: int, before: Version, after: Version) -> None:
@@ -170,12 +207,6 @@ class SourceWriter:
             f"UPDATE posts SET (moment, {COLUMNS}) = (?{', ?' * len(after)}) WHERE row = ?",
             [new_moment, *after, row],
         )
-        if (before.text, before.tags) != (after.text, after.tags):
-            self._sql.execute(
-                "UPDATE origins SET outdated = iif(source = ?, NULL, coalesce(outdated, ?))"
-                " WHERE row = ?",
-                [self._source, identity.wording_checksum(before.text, before.tags), row],
-            )
         self._outcome.odd_times.pop(row, None)
         if after._replace(id=before.id, has_platform_id=before.has_platform_id) != before:
             self._write.changed((min(moment, new_moment), row))
@@ -206,3 +237,7 @@ class SourceWriter:
         for row, version in posts:
             if version.created_at is None or version.created_at >= self._present:
                 self._outcome.odd_times[row] = version.created_at
+
+
+def _claim(edit: Version) -> object:
+    return edit.id, author_key(edit.author), edit.created_at, edit.edited_at

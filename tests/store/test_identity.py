@@ -7,9 +7,12 @@ import json
 import random
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import permutations
+from pathlib import Path
 
 import pytest
 
+from benchmarks.exports import delimited, workbook, zipped
 from kg_hashtag import Post, Recommender
 from kg_hashtag.records.posts import Deletion
 from kg_hashtag.store.finding import MOST_HOLDERS
@@ -164,6 +167,46 @@ def test_an_edit_that_fits_several_posts_replaces_none(recommender):
     assert texts(recommender) == ["#a", "#b", "#c"]
 
 
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_an_edited_post_among_others_with_its_id_replaces_none(recommender, order):
+    thread = [Post(text, "ann", NOON, "12") for text in ("#a", "#b", "#c")]
+    thread[2].edited_at = LATER
+    take(recommender, "thread", *(thread[at] for at in order))
+    assert take(recommender, "more", Post("#d", "ann", NOON, "12")).added == 1
+    recommender.export(lines := io.BytesIO())
+    with Recommender.temporary() as copy:
+        copy.load(lines)
+        assert stored(copy) == stored(recommender)
+    assert sorted(texts(recommender)) == ["#a", "#b", "#c", "#d"]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_file_with_a_posts_history_gives_its_last_edit(recommender, order):
+    times = [None, LATER, LATER + WEEK]
+    report = take(
+        recommender, "a", *(Post(f"#v{n}", "ann", NOON, "7", None, times[n]) for n in order)
+    )
+    assert (texts(recommender), report.added, report.skipped) == (["#v2"], 1, {"duplicate": 2})
+
+
+@either_order
+@pytest.mark.parametrize("id", [None, "1"])
+@pytest.mark.parametrize("then", [[], [Deletion(TWEET)]], ids=["edited", "and deleted"])
+def test_no_copy_brings_an_earlier_wording_back(recommender, order, id, then):
+    for post in [tweet("#old"), tweet("#new", edited_at=LATER)][::order] + then:
+        take(recommender, "stream", post)
+    assert take(recommender, "sheet", Post("#old", "@Ann", NOON.replace(second=0), id)).added == 0
+    assert texts(recommender) == ([] if then else ["#new"])
+    others = [Post("#old", "bob", NOON), Post("#old", "ann", LATER), Post("#old", "ann")]
+    assert take(recommender, "others", *others).added == 3
+
+
+def test_a_later_edit_may_restore_an_earlier_wording(recommender):
+    for source, text, when in [("a", "#1", None), ("b", "#2", LATER), ("a", "#1", LATER + WEEK)]:
+        take(recommender, source, tweet(text, edited_at=when))
+        assert texts(recommender) == [text]
+
+
 def test_add_edits_only_the_same_authors_post(recommender):
     authors = [f"user{number}" for number in range(MOST_HOLDERS + 2)]
     assert recommender.add(Post("#a", author, id="1") for author in authors).added == len(authors)
@@ -219,16 +262,42 @@ def test_corrected_options_replace_the_earlier_reading(
     assert [each.uses for each in recommender.complete("")] == [1]
 
 
-def test_other_options_lose_no_text_and_no_earlier_file(recommender, tmp_path):
+def test_other_options_replace_no_earlier_file_of_the_same_name(recommender, tmp_path):
     file = tmp_path / "week.csv"
     file.write_text(PLAN.format(1))
     recommender.load(file, day_first=True)
-    assert recommender.load(file, day_first=True, text_column="other").added == 1
     file.write_text(PLAN.format(1).replace("06-30", "07-07"))
-    recommender.load(file, date_column="sent")
+    recommender.load(file, date_column="sent", text_column="other")
     found = sorted((post.text, post.created_at.month) for post in stored(recommender))
-    assert found == [("Frogs #a", 2), ("Frogs #a", 7), ("Toads #b", 2)]
-    assert recommender.forget(source=file).forgotten == 3
+    assert found == [("Frogs #a", 2), ("Toads #b", 7)]
+    assert recommender.forget(source=file).forgotten == 2
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ({"encoding": "cp1251"}, {"encoding": "cp1252"}),
+        ({"encoding": "cp1252", "text_column": "notes"}, {"encoding": "cp1252"}),
+        ({"encoding": "cp1252", "format": "text"}, {"encoding": "cp1252"}),
+    ],
+)
+def test_a_misread_text_is_replaced_and_erased(recommender, tmp_path, wrong, right):
+    (file := tmp_path / "plan.csv").write_text("text,notes\nCafé #a,zanzibar #b\n", "cp1252")
+    first = recommender.load(file, **wrong)
+    second = recommender.load(file, **right)
+    assert (second.added, second.deleted, texts(recommender)) == (1, first.added, ["Café #a"])
+    files = filter(Path.is_file, recommender.corpus.folder.rglob("*"))
+    assert not any(b"zanzibar" in file.read_bytes() for file in files)
+
+
+@pytest.mark.parametrize("name", ["plans.zip", "plans.xlsx"])
+def test_options_for_one_part_of_a_file_lose_no_other_part(recommender, tmp_path, name):
+    parts = {"a": [["text"], ["Frogs"]], "b": [["words"], ["Toads"]]}
+    members = {f"{part}.csv": delimited(rows) for part, rows in parts.items()}
+    (file := tmp_path / name).write_bytes(zipped(members) if "zip" in name else workbook(**parts))
+    recommender.load(file)
+    recommender.load(file, text_column="words")
+    assert sorted(texts(recommender)) == ["Frogs", "Toads"]
 
 
 @either_order

@@ -23,15 +23,22 @@ INSERT INTO sources VALUES (0, '');
 CREATE TABLE origins (
     row INTEGER NOT NULL REFERENCES posts ON DELETE CASCADE,
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
-    outdated INTEGER,            -- checksum of this source's wording, once another's replaced it
     content INTEGER,             -- checksum of the file, when it last gave this post
     options INTEGER,             -- checksum of the options with which it was read then
     PRIMARY KEY (row, source)
 ) WITHOUT ROWID;
 
+-- The wordings of a post that gave way to another, so that no copy brings one back.
+CREATE TABLE outdated (
+    row INTEGER NOT NULL REFERENCES posts ON DELETE CASCADE,
+    wording INTEGER NOT NULL,    -- checksum of the text and hashtags
+    PRIMARY KEY (row, wording)
+) WITHOUT ROWID;
+CREATE INDEX outdated_by_wording ON outdated (wording);
+
 -- Posts that a stream deleted, so that loading them again does not bring them back.
 CREATE TABLE tombstones (
-    digest INTEGER NOT NULL,     -- of the post's id, or of its author, day and text
+    digest INTEGER NOT NULL,     -- of the post's id, or of its author, day and wording
     created_at INTEGER NOT NULL, -- 0 with an id, and for a post with no time
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     PRIMARY KEY (digest, created_at, source)

@@ -1,8 +1,6 @@
 DROP INDEX posts_by_id;
 DROP INDEX posts_by_fingerprint;
 ALTER TABLE posts ADD COLUMN has_platform_id INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE origins ADD COLUMN content INTEGER;
-ALTER TABLE origins ADD COLUMN options INTEGER;
 
 -- Ids were unique: when source 2 brought a second post 7, that was kept as 7~2.
 UPDATE posts SET id = substr(id, 1, length(rtrim(id, '0123456789')) - 1)
@@ -18,11 +16,28 @@ UPDATE posts SET
 CREATE INDEX posts_by_id ON posts (id);
 CREATE INDEX posts_by_fingerprint ON posts (fingerprint, created_at, id IS NULL);
 
+-- An outdated wording was kept with the source that gave it.
+CREATE TABLE outdated (
+    row INTEGER NOT NULL REFERENCES posts ON DELETE CASCADE,
+    wording INTEGER NOT NULL,
+    PRIMARY KEY (row, wording)
+) WITHOUT ROWID;
+CREATE INDEX outdated_by_wording ON outdated (wording);
+INSERT OR IGNORE INTO outdated SELECT row, outdated FROM origins WHERE outdated NOTNULL;
+ALTER TABLE origins RENAME TO old_origins;
+CREATE TABLE origins (
+    row INTEGER NOT NULL REFERENCES posts ON DELETE CASCADE,
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    content INTEGER,
+    options INTEGER,
+    PRIMARY KEY (row, source)
+) WITHOUT ROWID;
+INSERT INTO origins (row, source) SELECT row, source FROM old_origins;
+DROP TABLE old_origins;
+
 -- Copies with one id were joined even if their times differed. They stay joined.
-UPDATE origins SET outdated = (
-    SELECT wording_checksum(text, tags) FROM posts WHERE posts.row = origins.row
-)
-WHERE outdated IS NULL AND row IN (SELECT row FROM origins GROUP BY row HAVING count(*) > 1);
+INSERT OR IGNORE INTO outdated SELECT row, wording_checksum(text, tags) FROM posts
+WHERE row IN (SELECT row FROM origins GROUP BY row HAVING count(*) > 1);
 
 -- Deleted ids were kept as they were, and the deleted posts' traces were not erased.
 ALTER TABLE tombstones RENAME TO deleted_ids;
