@@ -45,6 +45,7 @@ class Graph:
         self._connecting = threading.Lock()
         self._failed_at: Revision | None = None
         self._scratch = ExitStack()
+        corpus.on_close.callback(self.close)
 
     @property
     def engine(self) -> Engine:

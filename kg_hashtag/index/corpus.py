@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,6 +40,8 @@ class Corpus:
         self.index = Index({})
         self.revision = Revision(-1, "")
         """The revision of the store that the index reflects."""
+        self.on_close = ExitStack()
+        """Where a part says what is to be done before the store is closed."""
         self._unsaved_posts = 0
         self._parts: dict[Callable[[Corpus], Any], Any] = {}
 
@@ -51,7 +53,7 @@ class Corpus:
             return self.index
 
     def part(self, build: Callable[["Corpus"], Part]) -> Part:
-        """The one `build(corpus)`, such as the graph: made on first use, closed with the corpus."""
+        """The one `build(corpus)`, such as the graph: made on first use, and then kept."""
         with self.lock:
             if build not in self._parts:
                 self._parts[build] = build(self)
@@ -93,9 +95,7 @@ class Corpus:
     def close(self) -> None:
         with self.lock:
             self.save()
-            for part in self._parts.values():
-                if hasattr(part, "close"):
-                    part.close()
+            self.on_close.close()
             self._parts.clear()
             self.store.close()
 

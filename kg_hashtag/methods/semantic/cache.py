@@ -81,6 +81,7 @@ class Networks:
         self._vectors: Snapshots[WordVectors] = Snapshots(corpus, self._new_vectors)
         self._caches: Snapshots[NetworkCache] = Snapshots(corpus, self._new_cache, CACHES_KEPT)
         self._last_used: NetworkCache | None = None
+        corpus.on_close.callback(self.close)
 
     def cache(self, horizon: int, stages: Stages) -> NetworkCache:
         knowledge = self._lemmas.refresh().knowledge
