@@ -2,8 +2,10 @@
 
 import inspect
 import json
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import get_type_hints
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ import pytest
 from kg_hashtag import KgHashtagError, Post, Recommender
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.arguments import parsed, values_of
+from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.verbs import requests, suggesting
 
 REQUIRED = {"posts": [], "query": "RETURN 1", "file": "absent.ttl"}
@@ -47,6 +50,8 @@ def test_a_wrong_type_is_our_error_in_every_argument(verb, recommender, tmp_path
         ({"k": 0}, "k must be a whole number from 1 to 1,000."),
         ({"k": "\ud800"}, "k must be a whole number from 1 to 1,000."),
         ({"min_score": float("inf")}, "min_score must be a number."),
+        ({"min_score": float("-inf")}, "min_score must be a number."),
+        ({"explain": "no"}, "explain must be true or false."),
         ({"at": "2024-01-01T00:00:00Z"}, "at must be a datetime."),
         ({"settings": {"hops": [1]}}, "settings must be a mapping"),
     ],
@@ -64,6 +69,23 @@ def test_values_from_other_libraries_are_taken():
     asked = requests.Suggest(np.str_("c"), None, Timestamp(2024, 1, 2), np.int64(3), **given)
     assert (asked.text, asked.at, asked.k) == ("c", datetime(2024, 1, 2), 3)
     assert (asked.settings, asked.exclude) == ({"model": "a", "hops": 2}, ["b"])
+
+
+def test_any_iterable_is_a_list_and_a_flag_may_be_a_number_or_none():
+    asked = requests.Suggest("draft", explain=1, new=None, exclude=Counter(["a", "b", "a"]))
+    assert (asked.explain is True, asked.new is True, asked.exclude) == (True, True, ["a", "b"])
+    assert ReadOptions(day_first=0).day_first is False
+
+
+def test_a_verbs_type_hints_are_those_of_its_request():
+    hints = get_type_hints(Recommender.alias)
+    assert hints == {"tag": str, "target": str, "return": dict[str, str]}
+
+
+@pytest.mark.parametrize("flag", ["--at", "--period", "--count"])
+def test_a_malformed_value_is_a_usage_error(cli, flag):
+    result = cli("history", "coffee", flag, "soon")
+    assert (result.returncode, flag in result.stderr) == (2, True)
 
 
 def test_text_from_outside_is_parsed_and_a_slip_is_named():

@@ -6,14 +6,14 @@ from dataclasses import MISSING, is_dataclass
 from datetime import datetime
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from kg_hashtag.cli.output import say_json
 from kg_hashtag.disk.home import HOME_VARIABLE
 from kg_hashtag.errors import InputError
-from kg_hashtag.records.arguments import Argument, arguments_of, parsed
+from kg_hashtag.records.arguments import Argument, arguments_of, time_of
 from kg_hashtag.verbs.request import Request, Result
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def spread(command: Callable[..., None]) -> Callable[..., None]:
     def run(**given: Any) -> None:
         for name, kind in kinds.items():
             values = {key: _value(one, given.pop(key)) for key, one in arguments_of(kind).items()}
-            given[name] = parsed(kind, values)
+            given[name] = kind(**values)
         command(**given)
 
     vars(run)["__signature__"] = inspect.Signature(flat)
@@ -72,12 +72,12 @@ def spread(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _parameter(argument: Argument) -> inspect.Parameter:
-    """A required field is positional. Times and names arrive as text, for `parsed` to judge."""
+    """A required field is positional, and any other is a flag."""
     name, kind, default = argument.name, argument.kind, argument.default
     about, flags = argument.option.help, argument.option.flags
-    hint: Any = kind if kind in (int, float, bool) else list[str] if kind is Iterable else str
-    if argument.choices:
-        about += f" One of: {', '.join(argument.choices)}."
+    hint: Any = list[str] if kind is Iterable else argument.hint if kind is Literal else kind
+    if choices := argument.option.choices:
+        hint, about = str, f"{about} One of: {', '.join(choices)}."
     if kind is Mapping:
         hint = Assignments
     elif default is MISSING:
@@ -87,9 +87,16 @@ def _parameter(argument: Argument) -> inspect.Parameter:
             flags = flags or (f"--{name.replace('_', '-')}",)  # With no --no-... beside it.
         if kind is Iterable:
             about, default = f"{about} May be repeated.", None
-        metavar = "TIME" if kind is datetime else None
-        hint = Annotated[hint | None, typer.Option(*flags, help=about, metavar=metavar)]
+        reading: dict[str, Any] = {"metavar": "TIME", "parser": _time} if kind is datetime else {}
+        hint = Annotated[hint | None, typer.Option(*flags, help=about, **reading)]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=hint)
+
+
+def _time(text: str) -> datetime:
+    try:
+        return time_of(text)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def _value(argument: Argument, given: Any) -> Any:

@@ -19,7 +19,7 @@ from xopen import xopen
 from kg_hashtag import errors
 from kg_hashtag.disk.writing import new_file
 from kg_hashtag.errors import InputError, ServiceError
-from kg_hashtag.records.arguments import arguments_of, plain, values_of
+from kg_hashtag.records.arguments import arguments_of, is_listing, plain, values_of
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.records.service import API, JSON_LINES, RETRY_KEY, Failure, LoadEvent
@@ -92,8 +92,9 @@ def upload(
     def read_events(piece: bytes) -> None:
         nonlocal unfinished
         *lines, unfinished = (unfinished + piece).split(b"\n")
-        for call.answer in lines:
-            if progress and (event := decoded(call.answer, LoadEvent)).total:
+        for line in lines:
+            call.answer = line
+            if progress and (event := decoded(line, LoadEvent)).total:
                 progress(event.done, event.total)
 
     def pieces() -> Iterator[bytes]:
@@ -174,7 +175,7 @@ def _given(record: Any) -> dict[str, Any]:
 
 
 def _sendable(value: object) -> object:
-    if (simpler := plain(value)) is value:
+    if (simpler := list(value) if is_listing(value) else plain(value)) is value:
         raise InputError(f"A {type(value).__name__} cannot be sent. Give text or a number.")
     return simpler
 

@@ -14,7 +14,7 @@ from dataclasses import MISSING, dataclass, fields, is_dataclass
 from datetime import datetime
 from functools import cache, reduce
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeGuard, TypeVar, Union, cast, get_args, get_origin
 
 import msgspec
 
@@ -23,6 +23,7 @@ from kg_hashtag.errors import InputError
 Declared = TypeVar("Declared")
 
 _SCALARS = {str, int, float, bool, datetime, NoneType}
+_LARGEST = sys.float_info.max
 _REFUSALS = (msgspec.ValidationError, UnicodeError)
 _NOUNS = {
     str: "text",
@@ -62,13 +63,20 @@ class Argument:
             get_args(hint) if get_origin(hint) is Annotated else (hint, Option())
         )
         first = _members(self.hint)[0]
-        self.is_literal = get_origin(first) is Literal
-        self.kind = str if self.is_literal else get_origin(first) or first
-        """The type without None or parameters, such as `int` or `Iterable`."""
-        self.choices = get_args(first) if self.is_literal else self.option.choices
-        items = _members(get_args(first)[0]) if self.kind is Iterable else ()
+        self.kind, self._inner = get_origin(first) or first, get_args(first)
+        """The type without None or parameters, such as `int`, `Iterable` or `Literal`."""
+        items = _members(self._inner[0]) if self.kind is Iterable else ()
         self.record: Any = next(filter(is_dataclass, items), None)
         """For a list of records, their class."""
+
+    def taken(self, value: Any) -> Any:
+        """A Python caller's value in built-in types. Any iterable is a list, and 1 is true."""
+        if self.kind is Iterable and is_listing(value):
+            return list(value if self.record else map(plain, value))
+        value = plain(value)
+        if self.kind is bool and value in (None, 0, 1):
+            return self.default if value is None else bool(value)
+        return value
 
     def most(self, over_http: bool) -> int | None:
         return (over_http and self.option.most_over_http) or self.option.most
@@ -81,17 +89,16 @@ class Argument:
                 item = Any if self.record and not over_http else get_args(member)[0]
                 member = Annotated[list[item], msgspec.Meta(max_length=most)]  # type: ignore[valid-type]
             elif member is str:
-                member = Annotated[str, msgspec.Meta(max_length=most)]
-            elif member in (int, float):
-                # With any bound at all, a float cannot be NaN.
-                bounds: dict[str, Any] = {"ge": option.least, "gt": option.above}
-                member = Annotated[member, msgspec.Meta(le=most or sys.maxsize, **bounds)]
+                names = {"enum": [*option.choices]} if option.choices else None
+                member = Annotated[str, msgspec.Meta(max_length=most, extra_json_schema=names)]
+            elif member is int:
+                member = Annotated[int, msgspec.Meta(ge=option.least, le=most)]
+            elif member is float:  # Being bounded, it cannot be infinite or NaN.
+                above = -_LARGEST if option.above is None else option.above
+                member = Annotated[float, msgspec.Meta(gt=above, le=most or _LARGEST)]
             if get_origin(member) is not os.PathLike:  # `plain` has made it text.
                 members.append(member)
-        schema: dict[str, Any] = {"enum": [*self.choices, None]} if option.choices else {}
-        if self.kind is datetime:
-            schema["format"] = "date-time"
-        about = msgspec.Meta(description=option.help or None, extra_json_schema=schema)
+        about = msgspec.Meta(description=option.help or None)
         return Annotated[reduce(operator.or_, members), about]
 
     def checked(self, value: Any, over_http: bool = False, strict: bool = True) -> Any:
@@ -101,8 +108,8 @@ class Argument:
             raise self._refusal(value, str(error), over_http) from None
 
     def _refusal(self, value: object, cause: str, over_http: bool) -> InputError:
-        if self.is_literal:
-            names = ", ".join(self.choices)
+        if self.kind is Literal:
+            names = ", ".join(self._inner)
             return InputError(f"There is no {self.name} {value!r:.80}. Choose from: {names}.")
         words = [self.name, "must be", _NOUNS.get(self.kind, "of another type")]
         if self.option.least is not None:
@@ -139,15 +146,13 @@ def values_of(record: Any, kind: Any = None) -> dict[str, Any]:
 
 
 def check(record: object) -> None:
-    """Make each field `plain`, and refuse a wrong type or a value out of bounds."""
+    """Put each field in built-in types, and refuse a wrong type or a value out of bounds."""
     kind: Any = type(record)
     given = {}
     for name, argument in arguments_of(kind).items():
         if (value := getattr(record, name)) is not argument.default:
-            if type(value) not in _SCALARS:
-                value = list(value) if argument.record and _is_listing(value) else plain(value)
-                object.__setattr__(record, name, value)
-            given[name] = value
+            given[name] = argument.taken(value)
+            object.__setattr__(record, name, given[name])  # It may be frozen.
     _converted(kind, given, over_http=False, strict=True)
 
 
@@ -159,15 +164,15 @@ def checked(name: str, value: Declared, hint: Any) -> Declared:
 def parsed(kind: type[Declared], given: Mapping[str, Any], *, over_http: bool = False) -> Declared:
     """From JSON, a query string or a command line, where numbers and times may be text."""
     arguments = arguments_of(cast(Hashable, kind))
-    if unknown := given.keys() - arguments.keys():
+    if arguments and (unknown := given.keys() - arguments.keys()):
         raise InputError(f"There is no argument {min(unknown)!r:.80}. Use: {', '.join(arguments)}.")
-    values = {name: value for name, value in given.items() if value is not None}
+    values = {name: given[name] for name in arguments if given.get(name) is not None}
     for name, argument in arguments.items():
         if (value := values.get(name)) is None:
             if argument.default is MISSING:
                 raise InputError(f"The argument {name!r} is missing.")
         elif argument.kind is datetime and isinstance(value, str):
-            values[name] = _time(value)
+            values[name] = time_of(value)
         elif argument.record and isinstance(value, list):
             values[name] = [
                 parsed(argument.record, one) if isinstance(one, dict) else one for one in value
@@ -177,7 +182,7 @@ def parsed(kind: type[Declared], given: Mapping[str, Any], *, over_http: bool = 
 
 
 def plain(value: Any) -> Any:
-    """In built-in types, whether it came as a path, a set, a generator, or from NumPy or pandas."""
+    """In built-in types, whether it came as a path, any mapping, or from NumPy or pandas."""
     if type(value) in _SCALARS:
         return value
     if isinstance(value, os.PathLike):
@@ -186,13 +191,11 @@ def plain(value: Any) -> Any:
         return {plain(name): plain(item) for name, item in value.items()}
     if isinstance(value, datetime):  # pandas' NaT is one too, and stands for no time.
         return None if value != value else datetime.combine(value.date(), value.timetz())
-    if type(value).__module__ == "numpy":
-        return value.tolist()
-    return list(map(plain, value)) if _is_listing(value) else value
+    return value.tolist() if type(value).__module__ == "numpy" else value
 
 
-def _is_listing(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+def is_listing(value: object) -> TypeGuard[Iterable[Any]]:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def _converted(kind: Any, values: dict[str, Any], over_http: bool, strict: bool) -> msgspec.Struct:
@@ -212,7 +215,7 @@ def _members(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
 
 
-def _time(text: str) -> datetime:
+def time_of(text: str) -> datetime:
     try:
         return datetime.fromisoformat(text.upper())
     except ValueError:

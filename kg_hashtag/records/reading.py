@@ -17,7 +17,9 @@ FORMATS: tuple[Format, ...] = get_args(Format)
 class ReadOptions:
     """Whatever is left as None is found from the content."""
 
-    format: Annotated[Format | None, Option("By default found from the content.")] = None
+    format: Annotated[
+        Format | None, Option("By default found from the content.", choices=FORMATS)
+    ] = None
     text_column: Annotated[str | None, Option("The column or field with the text.")] = None
     author_column: Annotated[str | None, Option("The column or field with the author.")] = None
     date_column: Annotated[str | None, Option("The column or field with the date.")] = None

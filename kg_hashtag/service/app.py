@@ -1,6 +1,8 @@
 """The routes, the page and the guards, put together."""
 
+import json
 import mimetypes
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -28,6 +30,7 @@ from kg_hashtag.service.routes import Route, all_routes
 from kg_hashtag.service.service import REVISION_HEADER, Service
 
 PAGE = Path(__file__).with_name("page")
+_JSON_TYPE = re.compile(r"application/([\w.-]+\+)?json", re.IGNORECASE)
 
 
 def create_app(recommender: Recommender, access: Access) -> Starlette:
@@ -49,7 +52,7 @@ def create_app(recommender: Recommender, access: Access) -> Starlette:
     for route in all_routes():
         app.add_route(route.path, partial(_respond, service, route), [route.method], route.name)
     app.add_route("/openapi.json", lambda _: Json(openapi_document()))
-    app.add_route("/", lambda _: FileResponse(PAGE / "index.html"))
+    app.add_route("/", _page)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text.
     app.mount("/page", StaticFiles(directory=PAGE))
 
@@ -67,6 +70,11 @@ def create_app(recommender: Recommender, access: Access) -> Starlette:
     return app
 
 
+async def _page(http: Http) -> Response:
+    http.scope["route_name"] = "page"
+    return FileResponse(PAGE / "index.html")
+
+
 async def _respond(service: Service, route: Route, http: Http) -> Response:
     http.scope["route_name"] = route.name
     try:
@@ -80,10 +88,11 @@ async def _respond(service: Service, route: Route, http: Http) -> Response:
 async def _json_body(http: Http) -> dict[str, Any]:
     wanted = "The body must be a JSON object, sent as application/json"
     # A form on another site cannot send this type.
-    if not http.headers.get("content-type", "").lower().startswith("application/json"):
+    if not _JSON_TYPE.match(http.headers.get("content-type", "")):
         raise InputError(f"{wanted}.")
+    body = await http.body()
     try:
-        # Some Windows tools begin with a byte-order mark.
-        return msgspec.json.decode((await http.body()).decode("utf-8-sig"), type=dict[str, Any])
+        # Windows tools may write a byte-order mark, or UTF-16.
+        return msgspec.json.decode(body.decode(json.detect_encoding(body)), type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{wanted}: {error}.") from error

@@ -11,15 +11,16 @@ from kg_hashtag.records.service import JSON_LINES, RETRY_KEY, Failure
 from kg_hashtag.service.routes import Route, all_routes
 from kg_hashtag.verbs.request import Change
 
-Json = dict[str, Any]
+Section = dict[str, Any]
 
 _ABOUT = "A service that has a token wants it as `Authorization: Bearer TOKEN`."
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_TIMES = {"at", "created_at", "edited_at", "first_post", "last_post", "start"}
 
 
 @cache
-def openapi_document() -> Json:
-    schemas: Json = {}
+def openapi_document() -> Section:
+    schemas: Section = {}
     paths = {
         route.path: {route.method.lower(): _operation(route, schemas)} for route in all_routes()
     }
@@ -27,17 +28,17 @@ def openapi_document() -> Json:
     return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}}
 
 
-def _operation(route: Route, schemas: Json) -> Json:
-    def json_of(kind: Any) -> Json:
+def _operation(route: Route, schemas: Section) -> Section:
+    def json_of(kind: Any) -> Section:
         place = "#/components/schemas/{name}"
         [schema], used = msgspec.json.schema_components([kind], ref_template=place)
-        schemas.update(used)
+        schemas.update({name: _with_times(one) for name, one in used.items()})
         return {"application/json": {"schema": schema}}
 
-    content = json_of(route.result) if route.result else {JSON_LINES: {}, "text/plain": {}}
+    content = {route.result: {}} if isinstance(route.result, str) else json_of(route.result)
     refusal = {"description": "The cause and the remedy.", "content": json_of(Failure)}
     answer = {"description": "The result.", "content": content}
-    operation: Json = {
+    operation: Section = {
         "operationId": route.name,
         "description": route.description,
         "parameters": _parameters(route),
@@ -53,7 +54,7 @@ def _operation(route: Route, schemas: Json) -> Json:
     return operation
 
 
-def _parameters(route: Route) -> list[Json]:
+def _parameters(route: Route) -> list[Section]:
     if route.body and issubclass(route.body, Change):
         return [{"name": RETRY_KEY, "in": "header", "schema": {"type": "string"}}]
     if not route.query:
@@ -61,5 +62,13 @@ def _parameters(route: Route) -> list[Json]:
     [query] = msgspec.json.schema(struct_of(route.query, True))["$defs"].values()
     return [
         {"name": name, "in": "query", "required": name in query["required"], "schema": schema}
-        for name, schema in query["properties"].items()
+        for name, schema in _with_times(query)["properties"].items()
     ]
+
+
+def _with_times(record: Section) -> Section:
+    """msgspec describes a time that may lack a zone as any text."""
+    for name in _TIMES.intersection(record.get("properties", ())):
+        field = record["properties"][name]
+        field.get("anyOf", [field])[0]["format"] = "date-time"
+    return record

@@ -12,7 +12,15 @@ from starlette.responses import Response
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
 from kg_hashtag.records.posts import LoadReport
-from kg_hashtag.records.service import API, RETRY_KEY, Choices, Health, MastodonDay, MastodonTag
+from kg_hashtag.records.service import (
+    API,
+    JSON_LINES,
+    RETRY_KEY,
+    Choices,
+    Health,
+    MastodonDay,
+    MastodonTag,
+)
 from kg_hashtag.service import files
 from kg_hashtag.service.failures import Json
 from kg_hashtag.service.service import Service
@@ -32,7 +40,7 @@ class Route(NamedTuple):
     respond: Callable[[Service, Http, Any], Awaitable[Response]]
     """Is given the arguments, as an instance of `body` or `query`."""
     result: Any
-    """The type of a JSON answer; None for another."""
+    """The type of a JSON answer, or the media type of another."""
     body: type | None = None
     query: type | None = None
 
@@ -62,10 +70,10 @@ def all_routes() -> list[Route]:
         *in_mastodons_shape,
         Route("tag_as_mastodon", "GET", f"{API}/mastodon/tag", _tag, MastodonTag, query=OneTag),
         Route("load", "POST", f"{API}/load", files.load, LoadReport, query=files.Upload),
-        Route("export", "GET", f"{API}/export", files.export, None),
+        Route("export", "GET", f"{API}/export", files.export, JSON_LINES),
         Route("choices", "GET", f"{API}/choices", _choices, Choices),
         Route("health", "GET", "/health", _health, Health),
-        Route("metrics", "GET", "/metrics", _metrics, None),
+        Route("metrics", "GET", "/metrics", _metrics, "text/plain"),
     ]
 
 

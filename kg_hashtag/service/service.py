@@ -14,6 +14,7 @@ from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.posts import Post
+from kg_hashtag.records.settings import Values
 from kg_hashtag.service.background_sync import BackgroundSync
 from kg_hashtag.service.guard import Access
 from kg_hashtag.service.metrics import Metrics
@@ -36,7 +37,8 @@ class Service:
         self, request: Request[Any], retry_key: str | None = None
     ) -> tuple[Any, dict[str, str]]:
         """The verb's result, and the headers that go with it."""
-        _refuse_file_settings(request)
+        if isinstance(request, requests.Choice | requests.Semantic):
+            _refuse_file_settings(request.method or DEFAULT_METHOD, request.settings)
         ask = partial(self._ask, request)
         match request:
             case requests.Suggest(text=text, author=author, at=at):
@@ -80,13 +82,11 @@ class Service:
         return paths[0]
 
 
-def _refuse_file_settings(request: Any) -> None:
+def _refuse_file_settings(method: str, settings: Values | None) -> None:
     """A caller may not name a file of the server's, nor make it download one."""
-    # Should a request have settings but no method, it fails here and is not let through.
-    if settings := vars(request).get("settings"):
-        opening_files = method_class(request.method or DEFAULT_METHOD).file_settings
-        if refused := {name.replace("-", "_") for name in settings}.intersection(opening_files):
+    for name in settings or ():
+        if name.replace("-", "_") in method_class(method).file_settings:
             raise InputError(
-                f"The setting {min(refused)!r} opens files on the server, so it is not taken over"
-                " HTTP. Use the command or `Recommender`."
+                f"The setting {name!r} opens files on the server, so it is not taken over HTTP."
+                " Use the command or `Recommender`."
             )

@@ -40,6 +40,7 @@ class Request(Arguments, Generic[Result]):
     verb: ClassVar[str]
     """As the route and the command spell it: `suggest-many`."""
     result: ClassVar[Any]
+    """The type in the brackets of `Request[...]`."""
     http_method: ClassVar[str] = "POST"
 
     def __init_subclass__(cls) -> None:
@@ -74,8 +75,9 @@ def signed(method: Function, build: Callable[..., Request[Any]]) -> Function:
         else one
         for one in inspect.signature(build).parameters.values()
     ]
-    signature = inspect.Signature(parameters, return_annotation=kind.result)
-    vars(method)["__signature__"] = signature
+    vars(method)["__signature__"] = inspect.Signature(parameters, return_annotation=kind.result)
+    method.__annotations__ = {one.name: one.annotation for one in parameters[1:]}
+    method.__annotations__["return"] = kind.result
     method.__name__ = method.__qualname__ = kind.verb.replace("-", "_")
     method.__doc__ = kind.__doc__
     return method

@@ -7,8 +7,11 @@ import pytest
 from kg_hashtag import Client, Recommender
 from kg_hashtag.errors import ServiceError, StoreError
 from kg_hashtag.methods.table import METHODS, method_class
+from kg_hashtag.records.arguments import arguments_of
 from kg_hashtag.records.service import MAX_BODY_BYTES, TOKEN_VARIABLE
 from kg_hashtag.service.failures import failure_of
+from kg_hashtag.verbs import requests
+from kg_hashtag.verbs.base import VERBS
 
 TOKEN = "a-secret-of-enough-length"
 ADD = {"posts": [{"text": "Planted #Evidence"}]}
@@ -146,6 +149,12 @@ def test_settings_that_name_files_are_refused(http):
         for verb, texts in [("network", {"text": "a"}), ("similar", {"first": "a", "second": "b"})]:
             refused = http.post(f"/v1/{verb}", json={"settings": {setting: "absent"}} | texts)
             assert "not taken over HTTP" in refused.text
+
+
+def test_every_request_with_settings_is_of_a_kind_that_the_service_checks():
+    with_settings = {kind for kind in VERBS if "settings" in arguments_of(kind)}
+    checked = {kind for kind in VERBS if issubclass(kind, requests.Choice | requests.Semantic)}
+    assert with_settings == checked != set()
 
 
 def test_an_upload_never_has_a_name_on_disk(http, tmp_path, monkeypatch):

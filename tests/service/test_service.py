@@ -151,7 +151,7 @@ def test_mastodons_shape(http, url):
 
 def test_metrics_count_requests_by_route(client, http):
     client.add([Post("One more #Post")])
-    for path in ("/v1/stats", "/v1/stats", "/no/such/path"):
+    for path in ("/v1/stats", "/v1/stats", "/no/such/path", "/"):
         http.get(path)
     samples = {
         (sample.name, *sorted(sample.labels.values())): sample.value
@@ -160,7 +160,27 @@ def test_metrics_count_requests_by_route(client, http):
     }
     assert samples["kg_hashtag_request_seconds_count", "200", "stats"] == 2
     assert samples["kg_hashtag_request_seconds_count", "404", "other"] == 1
+    assert samples["kg_hashtag_request_seconds_count", "200", "page"] == 1
     assert samples["kg_hashtag_posts_added_total",] == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("kind", ["Application/JSON; charset=utf-8", "application/vnd.api+json"])
+def test_json_as_other_tools_send_it(http, encoding, kind):
+    body = '{"tags": ["météo"]}'.encode(encoding)
+    assert http.post("/v1/block", content=body, headers={"Content-Type": kind}).json() == ["météo"]
+    assert http.get("/v1/blocks?_=1700000000").json() == ["météo"]  # As jQuery defeats caches.
+
+
+def test_the_openapi_document_tells_times_and_media_types(http):
+    document = http.get("/openapi.json").json()
+    schemas = document["components"]["schemas"]
+    time = {"type": "string", "format": "date-time"}
+    assert schemas["Bucket"]["properties"]["start"] == time
+    for name, field in [("Post", "created_at"), ("Stats", "last_post"), ("SuggestRequest", "at")]:
+        assert time in schemas[name]["properties"][field]["anyOf"]
+    export = document["paths"]["/v1/export"]["get"]["responses"]["200"]
+    assert list(export["content"]) == ["application/x-ndjson"]
 
 
 def test_schemathesis_finds_no_server_error(url, tmp_path):
