@@ -14,6 +14,7 @@ from kg_hashtag import KgHashtagError, Post, Recommender
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.arguments import parsed, values_of
 from kg_hashtag.records.reading import ReadOptions
+from kg_hashtag.text.platforms import PLATFORMS
 from kg_hashtag.verbs import requests, suggesting
 
 REQUIRED = {"posts": [], "query": "RETURN 1", "file": "absent.ttl"}
@@ -86,6 +87,10 @@ def test_a_verbs_type_hints_are_those_of_its_request():
 def test_a_malformed_value_is_a_usage_error(cli, flag):
     result = cli("history", "coffee", flag, "soon")
     assert (result.returncode, flag in result.stderr) == (2, True)
+
+
+def test_help_lists_every_platform():
+    assert tuple(PLATFORMS) == requests.PLATFORM_NAMES
 
 
 def test_text_from_outside_is_parsed_and_a_slip_is_named():

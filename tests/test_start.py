@@ -17,7 +17,7 @@ def imported_by(*arguments):
 def test_help_loads_nothing_heavy():
     modules = imported_by("--help")
     assert "typer" in modules
-    assert modules.isdisjoint({"numpy", "numba", "httpx", *GRAPH_AND_ONTOLOGIES})
+    assert modules.isdisjoint({"numpy", "numba", "httpx", "regex", *GRAPH_AND_ONTOLOGIES})
 
 
 def test_suggesting_loads_no_graph_engine_or_ontology_library(example_posts):

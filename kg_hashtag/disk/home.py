@@ -9,8 +9,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import platformdirs
-
 HOME_VARIABLE = "KG_HASHTAG_HOME"
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
@@ -25,7 +23,9 @@ _CLEANER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ign
 
 
 def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
-    chosen = given or os.environ.get(HOME_VARIABLE) or platformdirs.user_data_dir("kg-hashtag")
+    from platformdirs import user_data_dir  # Here, so that `--help` starts sooner.
+
+    chosen = given or os.environ.get(HOME_VARIABLE) or user_data_dir("kg-hashtag")
     return Path(chosen).expanduser()
 
 

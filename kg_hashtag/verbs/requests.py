@@ -16,11 +16,12 @@ from kg_hashtag.records.arguments import Option
 from kg_hashtag.records.posts import ForgetReport, LoadReport, Post
 from kg_hashtag.records.settings import Values
 from kg_hashtag.records.suggestions import Suggestion
-from kg_hashtag.text.platforms import PLATFORMS
 from kg_hashtag.verbs.request import Arguments, Change, Lookup, Request
 
 MAX_DRAFTS = 1_000
 """In one HTTP request. The client splits a longer list."""
+PLATFORM_NAMES = ("x", "mastodon", "bluesky", "instagram")
+"""Of `text.platforms`, whose patterns would add a tenth to the time of `--help`."""
 
 Text = Annotated[str, Option("A draft.", most=limits.MAX_POST_CHARACTERS)]
 Tag = Annotated[str, Option("A hashtag, with or without #.")]
@@ -66,7 +67,7 @@ class Choice(Arguments):
         Option("Hashtags or patterns to leave out.", most_over_http=1_000),
     ] = ()
     platform: Annotated[
-        str | None, Option("Only hashtags that are valid there and fit.", choices=(*PLATFORMS,))
+        str | None, Option("Only hashtags that are valid there and fit.", choices=PLATFORM_NAMES)
     ] = None
     new: Annotated[bool, Option("Also offer hashtags that none of the posts has.")] = True
 
