@@ -26,6 +26,13 @@ with Recommender.temporary() as recommender:
     print(recommender.suggest("tomatoes")[0].tag, flush=True)
     sys.stdin.read()
 """
+UNFINISHED = """
+import pathlib, sys
+from kg_hashtag.disk.writing import new_file
+with new_file(pathlib.Path(sys.argv[1]), overwrite=False) as unfinished:
+    print(unfinished.write_text("Half of the posts"), flush=True)
+    sys.stdin.read()
+"""
 
 
 @pytest.fixture
@@ -46,6 +53,13 @@ def temp(tmp_path, monkeypatch):
 
 def open_to_others(folder):
     return sorted(path.name for path in folder.rglob("*") if path.stat().st_mode & 0o077)
+
+
+def wait_until_empty(folder):
+    deadline = time.monotonic() + 60
+    while list(folder.iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 @contextmanager
@@ -97,10 +111,14 @@ def test_a_temporary_graph_goes_after_a_kill(temp):
     with running("-c", TEMPORARY, "graph") as process:
         process.stdout.readline()
         assert list(temp.glob("*/graph.lbug"))
-    deadline = time.monotonic() + 60
-    while list(temp.iterdir()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until_empty(temp)
+
+
+def test_an_unfinished_export_goes_after_a_kill(open_folder):
+    with running("-c", UNFINISHED, open_folder / "all.jsonl") as process:
+        process.stdout.readline()
+        assert list(open_folder.glob("*/all.jsonl"))
+    wait_until_empty(open_folder)
 
 
 def test_piped_posts_never_have_a_name(temp):

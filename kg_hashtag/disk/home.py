@@ -38,13 +38,13 @@ def make_private(folder: Path) -> None:
 
 
 @contextmanager
-def scratch_folder() -> Iterator[Path]:
+def scratch_folder(prefix: str = "kg-hashtag-", inside: Path | None = None) -> Iterator[Path]:
     """For files that must have a name. It is removed however this process ends.
 
     A second process waits for the end of a pipe from this one, which even a kill closes.
     """
     with (
-        TemporaryDirectory(prefix="kg-hashtag-") as folder,
+        TemporaryDirectory(prefix=prefix, dir=inside) as folder,
         subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", _CLEANER, folder],
             stdin=subprocess.PIPE,

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from kg_hashtag.disk.home import scratch_folder
 from kg_hashtag.errors import InputError
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -21,8 +21,8 @@ def new_file(path: Path, *, overwrite: bool) -> Iterator[Path]:
             raise InputError(f"{path} is not a regular file. Choose another name.")
         if path.exists() and not overwrite:
             raise InputError(f"{path} exists. Choose another name, or pass --overwrite.")
-        with TemporaryDirectory(prefix=".unfinished-", dir=path.resolve().parent) as folder:
-            unfinished = Path(folder, path.name)
+        with scratch_folder(".unfinished-", path.resolve().parent) as folder:
+            unfinished = folder / path.name
             unfinished.touch()
             yield unfinished
             with unfinished.open("r+b") as file:  # Or a crash could leave neither version.
