@@ -9,17 +9,21 @@ from tempfile import TemporaryDirectory
 from benchmarks.harness import command_line, corpus_files, print_table, with_mean
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.records.evaluation import Plan, Protocol
-from kg_hashtag.training.corpora import corpus_examples, train
+from kg_hashtag.training.archives import trainable_posts
+from kg_hashtag.training.learning import train
+from kg_hashtag.training.mixture import mixture_for
 
 
 def main() -> None:
     files = corpus_files(command_line(__doc__).parse_args().corpora)
-    examples = {name: corpus_examples(file, "normal") for name, file in files.items()}
+    mixture = mixture_for("normal", [])
+    examples = {name: [*mixture.of_corpus(trainable_posts(file))] for name, file in files.items()}
     figures: dict[Protocol, list[tuple[float, float]]] = {Protocol.LIVE: [], Protocol.BLOCKS: []}
     for name, file in files.items():
         with TemporaryDirectory() as scratch, Testbed.open(file) as testbed:
             model = Path(scratch, "model.npz")
-            train([examples[other] for other in files if other != name], "normal").save(model)
+            others = (part for other in files if other != name for part in examples[other])
+            train(others, mixture.replay.encoder, "normal").save(model)
             for protocol, row in figures.items():
                 [result] = testbed.evaluate(
                     [System(settings={"model": str(model)})], Plan(protocol)

@@ -13,6 +13,7 @@ from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
 from kg_hashtag.index.copies import find_copies
 from kg_hashtag.index.postings import Postings
 from kg_hashtag.index.terms import norms, terms_of
+from kg_hashtag.knowledge.embeddings import DIMENSIONS, hashtag_vectors, text_vectors
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows, code_points, offsets_of
 from kg_hashtag.numeric.hashing import letter_keys
 from kg_hashtag.records.moments import end_of_present
@@ -22,7 +23,7 @@ from kg_hashtag.store.versions import author_key
 from kg_hashtag.text.folding import bare_letters, fold
 from kg_hashtag.text.hashtags import parts_of, shows_words
 from kg_hashtag.text.scanner import HASHTAG, HOST, WORD
-from kg_hashtag.text.tokens import Tokens, tokenise
+from kg_hashtag.text.tokens import Tokens, inline_hashtags, tokenise
 
 NOBODY = -1
 FULL_WEIGHT_TAGS = 5
@@ -45,12 +46,15 @@ class Index:
         self.post_is_copy = Column(np.bool_)
         self.post_author = Column(np.int32)
         self.post_norm = Column(np.float32)
+        self.post_vectors = Column(np.int8, np.empty((0, DIMENSIONS)))
+        self.post_inline_tags = Column(np.uint8)
         self.post_words = RowsColumn()
         self.post_tags = RowsColumn()
 
         self.use_post = Column(np.int32)
         self.use_spelling = Column(np.int32)
         self.tag_letters = RowsColumn()
+        self.tag_vectors = Column(np.int8, np.empty((0, DIMENSIONS)))
         self.spelling_tag = Column(np.int32)
         self.spelling_shows_words = Column(np.bool_)
         self.spelling_is_alias = Column(np.bool_)
@@ -82,6 +86,10 @@ class Index:
 
     def uses_before(self, horizon: int) -> int:
         return int(self.post_tags.offsets.values[horizon])
+
+    def is_used(self, key: str, horizon: int) -> bool:
+        tag = self.tags.numbers.get(key)
+        return tag is not None and len(self.tag_uses.before(tag, self.uses_before(horizon))) > 0
 
     def canonical(self, key: str) -> str:
         """The key that this one counts as."""
@@ -123,8 +131,13 @@ class Index:
             postings.truncate(uses)
         for column in (self.post_row, self.post_moment, self.post_author, self.post_norm):
             column.resize(length)
-        self.post_is_dated.resize(length)
-        self.post_is_copy.resize(length)
+        for column in (
+            self.post_is_dated,
+            self.post_is_copy,
+            self.post_vectors,
+            self.post_inline_tags,
+        ):
+            column.resize(length)
         for column in (self.use_post, self.use_spelling):
             column.resize(uses)
         self.post_words.truncate(length)
@@ -138,6 +151,8 @@ class Index:
         )
         words = tokens.of_kind(WORD)
         self.post_words.extend(Rows(words.offsets, word_of[words.values]))
+        self.post_vectors.extend(text_vectors(tokens))
+        self.post_inline_tags.extend(inline_hashtags(tokens.rows, tokens.kinds))
 
         terms = terms_of(tokens)
         posts_with_term = self.term_posts.extend(terms.keys, numbers.repeat(np.diff(terms.offsets)))
@@ -172,9 +187,9 @@ class Index:
             known_tags, own_keys = len(self.tags), list(map(fold, new))
             self.spelling_tag.extend(self.tags.add([self.canonical(key) for key in own_keys]))
             self.spelling_is_alias.extend([key in self.aliases for key in own_keys])
-            self.tag_letters.extend(
-                code_points(list(map(bare_letters, self.tags.names[known_tags:])))
-            )
+            letters = code_points(list(map(bare_letters, self.tags.names[known_tags:])))
+            self.tag_letters.extend(letters)
+            self.tag_vectors.extend(hashtag_vectors(letters))
             self.spelling_shows_words.extend([shows_words(spelling) for spelling in new])
             # The whole spelling is a part too, which as a hashtag stays one token in any script.
             parts = tokenise([" ".join([f"#{spelling}", *parts_of(spelling)]) for spelling in new])

@@ -17,13 +17,13 @@ from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.numeric.hashing import (
     EMPTY,
     FIRST_STATE,
-    empty_slots,
     hash_on,
     letter_keys,
-    number_keys,
+    numbering,
     slot_of,
 )
 from kg_hashtag.text.scanner import EMOJI, WORD
+from kg_hashtag.text.segmentation import WordCosts, word_bounds
 from kg_hashtag.text.tokens import Tokens
 
 FILE = "word-vectors.npz"
@@ -32,14 +32,14 @@ UNIT = 300
 """A vector of length 1 is kept as bytes of this length, which few of its entries then overflow."""
 NO_WORD = EMPTY
 PLURAL_S = ord("s")
-SHORTEST_SINGULAR = 3
+SHORTEST_SINGULAR = SHORTEST_PIECE = 3
 
 
 class Embeddings(NamedTuple):
     """Words are numbered from the commonest down, and found by the key of their bare letters."""
 
-    slots: Ints
-    keys: Ints
+    costs: WordCosts
+    """By Zipf's law, from that order."""
     letters: Rows
     bases: Ints
     """For each word, its dictionary form."""
@@ -56,11 +56,10 @@ def embeddings() -> Embeddings:
         points = np.frombuffer(saved["words"].tobytes().decode().encode("utf-32-le"), np.int32)
         offsets = np.concatenate(([0], saved["lengths"].cumsum(dtype=np.int64)))
         letters = Rows(offsets, points)
-        keys = letter_keys(letters)
-        slots = empty_slots(len(keys))
-        number_keys(slots, keys, 0, keys)
+        slots, keys, _ = numbering(letter_keys(letters))
+        costs = WordCosts(slots, keys, np.log(np.arange(len(keys), dtype=np.float32) * 10 + 100))
         salience = saved["salience"].astype(np.float32)
-        return Embeddings(slots, keys, letters, saved["bases"], saved["vectors"], salience)
+        return Embeddings(costs, letters, saved["bases"], saved["vectors"], salience)
 
 
 def save_embeddings(
@@ -87,7 +86,12 @@ def as_bytes(vectors: Floats) -> Ints:
 
 def text_vectors(tokens: Tokens) -> Ints:
     """A row for each text, of zeros if it has no known word. Hashtags do not count."""
-    return sum_vectors(embeddings(), tokens.rows, word_numbers(tokens))
+    return _text_vectors(embeddings(), tokens.rows, word_numbers(tokens))
+
+
+def hashtag_vectors(letters: Rows) -> Ints:
+    """A row for each hashtag, from the words that its bare letters spell."""
+    return _hashtag_vectors(embeddings(), letters)
 
 
 def word_numbers(tokens: Tokens) -> Ints:
@@ -97,7 +101,7 @@ def word_numbers(tokens: Tokens) -> Ints:
 
 @compiled_in_place
 def word_with_key(words: Embeddings, key: int) -> int:
-    return words.slots[slot_of(words.slots, words.keys, key)]
+    return words.costs.slots[slot_of(words.costs.slots, words.costs.keys, key)]
 
 
 @compiled_in_place
@@ -130,7 +134,35 @@ def take_direction(total: Floats, direction: Ints) -> float:
 
 
 @compiled
-def sum_vectors(words: Embeddings, texts: Rows, numbers: Ints) -> Ints:
+def cosines(vectors: Ints, other: Ints) -> Floats:
+    found = np.empty(len(vectors), np.float32)
+    for at in range(len(vectors)):
+        found[at] = cosine(vectors[at], other)
+    return found
+
+
+@compiled
+def add_hashtag(total: Floats, words: Embeddings, letters: Ints) -> None:
+    """Short pieces are left out: they are what a name or an acronym falls into."""
+    bounds = word_bounds(words.costs, letters)
+    for at in range(len(bounds) - 1):
+        word = word_with_key(words, hash_on(FIRST_STATE, letters, bounds[at], bounds[at + 1]))
+        if word != NO_WORD and (bounds[at + 1] - bounds[at] >= SHORTEST_PIECE or len(bounds) == 2):
+            add_vector(total, words.vectors[word], words.salience[word])
+
+
+@compiled
+def _hashtag_vectors(words: Embeddings, letters: Rows) -> Ints:
+    directions = np.empty((len(letters.offsets) - 1, DIMENSIONS), np.int8)
+    total = np.zeros(DIMENSIONS, np.float32)
+    for tag in range(len(directions)):
+        add_hashtag(total, words, letters.values[letters.offsets[tag] : letters.offsets[tag + 1]])
+        take_direction(total, directions[tag])
+    return directions
+
+
+@compiled
+def _text_vectors(words: Embeddings, texts: Rows, numbers: Ints) -> Ints:
     """Text `i` has the words `numbers[texts.row(i)]`."""
     directions = np.empty((len(texts.offsets) - 1, DIMENSIONS), np.int8)
     total = np.zeros(DIMENSIONS, np.float32)

@@ -47,11 +47,15 @@ class Knowledge:
         digests: tuple[tuple[str, str], ...] = (),
         starter: bytes | None = None,
     ) -> None:
-        self.table = Table(wordnet, [*ontologies.values()], starter)
+        self._packed = wordnet, [*ontologies.values()], starter
         self._packed_vectors = vectors
         self.digests = (*digests, (STARTER, stored.digest_of(starter))) if starter else digests
         """Equal exactly when the knowledge is, also from one release to the next."""
         self._names = [WORDNET, *ontologies, STARTER]
+
+    @cached_property
+    def table(self) -> Table:
+        return Table(*self._packed)
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,18 @@ from kg_hashtag.text.tokens import Tokens, tokenise
 
 Scores = dict[str, float]
 """By hashtag key, in any order. Filtering, tie-breaking and top-k happen outside the methods."""
+
+
+class Rating(NamedTuple):
+    """A draft's scores, with what else the method knows of those hashtags."""
+
+    scores: Scores
+    habits: set[str]
+    """Those that the author adds whatever the post says."""
+    new: dict[str, str]
+    """Those that no post has, each with its spelling."""
+    held_back: set[str]
+    """Those to hide, whatever their scores, unless the cut-off is off."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,10 @@ class Method(ABC):
     @abstractmethod
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
         """For each draft, at least its `depth` best hashtags, if there are so many."""
+
+    def rate(self, drafts: Drafts, depth: int) -> list[Rating]:
+        """The same scores. A method that tells hashtags apart by kind overrides this."""
+        return [Rating(scores, set(), {}, set()) for scores in self.score(drafts, depth)]
 
     @abstractmethod
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:

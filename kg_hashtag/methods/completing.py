@@ -8,7 +8,7 @@ import numpy as np
 
 from kg_hashtag.index.completion import begins_with, general_use, own_use, tags_beginning_with
 from kg_hashtag.index.index import Index
-from kg_hashtag.methods.base import Drafts, Method, Scores
+from kg_hashtag.methods.base import Drafts, Method, Rating, Scores
 from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.records.tags import Completion
 from kg_hashtag.store.blocks import Blocklist
@@ -24,7 +24,10 @@ def complete(
     method: Method, draft: Drafts, prefix: str, k: int, blocked: Blocklist
 ) -> list[Completion]:
     index, horizon = method.corpus.index, int(draft.horizons[0])
-    for_draft = method.score(draft, DEPTH)[0] if draft.texts[0].strip() else {}
+    rating = (
+        method.rate(draft, DEPTH)[0] if draft.texts[0].strip() else Rating({}, set(), {}, set())
+    )
+    for_draft = rating.scores
     tags = tags_beginning_with(index, prefix)
     general, uses = general_use(index, tags, horizon)
     tags, general, uses = tags[uses > 0], general[uses > 0], uses[uses > 0]
@@ -47,7 +50,7 @@ def complete(
     spellings = method.spell(draft, np.zeros(len(best), dtype=np.int64), best)
     counts = _uses(index, best, horizon)
     return [
-        Completion(spelling, scores[key] / total, count)
+        Completion(rating.new.get(key, spelling), scores[key] / total, count)
         for key, spelling, count in zip(best, spellings, counts, strict=True)
     ]
 

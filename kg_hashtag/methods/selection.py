@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg_hashtag.methods.base import Drafts, Method, Scores
-from kg_hashtag.records.suggestions import Suggestion
+from kg_hashtag.methods.base import Drafts, Method, Rating
+from kg_hashtag.records.suggestions import Kind, Suggestion
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.text.platforms import Platform
 
@@ -41,10 +41,16 @@ def answer(method: Method, drafts: Drafts, request: Request) -> list[list[Sugges
     if not len(drafts):
         return []
 
-    ranked = _choose(method, drafts, request, request.k)
+    ratings, ranked = zip(*_choose(method, drafts, request, request.k), strict=True)
     owners = np.arange(len(drafts)).repeat([len(best) for best in ranked])
     spellings = iter(method.spell(drafts, owners, [key for best in ranked for _, key in best]))
-    answers = [[Suggestion(next(spellings), -loss) for loss, _ in best] for best in ranked]
+    answers = [
+        [
+            Suggestion(rating.new.get(key, spelling), -loss, (), _kind(rating, key))
+            for (loss, key), spelling in zip(best, spellings, strict=False)
+        ]
+        for rating, best in zip(ratings, ranked, strict=True)
+    ]
     if request.explain:
         for number, best in enumerate(ranked):
             reasons = (
@@ -55,16 +61,20 @@ def answer(method: Method, drafts: Drafts, request: Request) -> list[list[Sugges
     return answers
 
 
-def _choose(method: Method, drafts: Drafts, request: Request, depth: int) -> list[Ranking]:
+def _choose(
+    method: Method, drafts: Drafts, request: Request, depth: int
+) -> list[tuple[Rating, Ranking]]:
     """Each draft's best k that pass every filter, looking deeper for those left short."""
     canonical = method.corpus.index.canonical
     floor = method.cut_off if request.min_score is None else request.min_score
     typed = drafts.tokens.tag_keys()
     depth += max(map(len, typed))
     chosen, short = [], []
-    for number, scores in enumerate(method.score(drafts, depth)):
-        best = _ranking(scores, floor)
+    for number, rating in enumerate(method.rate(drafts, depth)):
+        best = _ranking(rating, floor, hold_back=request.min_score != 0)
         may_be_more, has_room = len(best) >= depth, True
+        if not request.new:
+            best = [entry for entry in best if entry[1] not in rating.new]
         if typed[number]:
             present = set(map(canonical, typed[number]))
             best = [entry for entry in best if entry[1] not in present]
@@ -72,23 +82,36 @@ def _choose(method: Method, drafts: Drafts, request: Request, depth: int) -> lis
             best = [entry for entry in best if entry[1] not in unwanted]
         if request.platform:
             draft = drafts.take([number])
-            best, has_room = _fitting(method, draft, best, request.platform, len(typed[number]))
-        chosen.append(best[: request.k])
+            best, has_room = _fitting(
+                method, draft, rating, best, request.platform, len(typed[number])
+            )
+        chosen.append((rating, best[: request.k]))
         if len(best) < request.k and may_be_more and has_room:
             short.append(number)
     if short:
         refilled = _choose(method, drafts.take(short), request, depth * DEEPER)
-        for number, best in zip(short, refilled, strict=True):
-            chosen[number] = best
+        for number, choice in zip(short, refilled, strict=True):
+            chosen[number] = choice
     return chosen
 
 
-def _ranking(scores: Scores, floor: float) -> Ranking:
-    return sorted([(-score, key) for key, score in scores.items() if score >= floor and score > 0])
+def _ranking(rating: Rating, floor: float, *, hold_back: bool) -> Ranking:
+    hidden, scores = rating.held_back if hold_back else (), rating.scores.items()
+    return sorted(
+        [
+            (-score, key)
+            for key, score in scores
+            if score >= floor and score > 0 and key not in hidden
+        ]
+    )
+
+
+def _kind(rating: Rating, key: str) -> Kind:
+    return "new" if key in rating.new else "habit" if key in rating.habits else "topic"
 
 
 def _fitting(
-    method: Method, draft: Drafts, ranking: Ranking, platform: Platform, typed: int
+    method: Method, draft: Drafts, rating: Rating, ranking: Ranking, platform: Platform, typed: int
 ) -> tuple[Ranking, bool]:
     """The valid hashtags that can all be appended, best first, and whether another might fit."""
     room = platform.limit - platform.length(draft.texts[0].rstrip())
@@ -96,7 +119,8 @@ def _fitting(
     keys = [key for _, key in ranking]
     spellings = method.spell(draft, np.zeros(len(keys), dtype=np.int64), keys)
     fitting: Ranking = []
-    for entry, tag in zip(ranking, spellings, strict=True):
+    for entry, spelling in zip(ranking, spellings, strict=True):
+        tag = rating.new.get(entry[1], spelling)
         if room < len(SHORTEST_TAG) or len(fitting) >= places:
             break
         if platform.allows(tag) and (length := platform.length(f" #{tag}")) <= room:

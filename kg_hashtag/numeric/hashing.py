@@ -15,8 +15,13 @@ _SPREAD = 0x1E3779B97F4A7C15  # multiplying by it scatters neighbouring keys ove
 def hash_on(state: int, points: Ints, start: int, end: int) -> int:
     """Continue an FNV-1a hash, so that two words in turn hash like the two joined."""
     for at in range(start, end):
-        state = (state ^ points[at]) * _FNV_PRIME
+        state = with_letter(state, points[at])
     return state
+
+
+@compiled_in_place
+def with_letter(state: int, point: int) -> int:
+    return (state ^ point) * _FNV_PRIME
 
 
 @compiled_in_place

@@ -25,6 +25,21 @@ def top_k(scores: Floats, k: int, ties: Ints | None = None) -> Ints:
     return heap[:size]
 
 
+@compiled_in_place
+def pop_best(scores: Floats) -> int:
+    """The position of the highest score above zero, which is set to zero; else -1.
+
+    For a caller that may pass some over, and so does not know k.
+    """
+    best, highest = -1, 0.0
+    for at in range(len(scores)):
+        if scores[at] > highest:
+            best, highest = at, scores[at]
+    if best >= 0:
+        scores[best] = 0
+    return best
+
+
 def top_k_by_row(rows: Rows, scores: Floats, k: int) -> Rows:
     """For each row, the positions in `rows.values` of its top k. The lower value wins a tie."""
     offsets = rows.offsets.astype(np.int64, copy=False)

@@ -58,6 +58,19 @@ def words(text: str) -> list[str]:
 
 
 @compiled
+def inline_hashtags(rows: Rows, kinds: Ints) -> Ints:
+    """For each text, how many of its hashtags a word follows."""
+    counts = np.zeros(len(rows.offsets) - 1, np.uint8)
+    for text in range(len(counts)):
+        hashtags = 0
+        for token in rows.values[rows.offsets[text] : rows.offsets[text + 1]]:
+            hashtags += kinds[token] == HASHTAG
+            if kinds[token] == WORD:
+                counts[text] = min(hashtags, 255)
+    return counts
+
+
+@compiled
 def _number(points: Ints, spans: Spans) -> tuple[Ints, Ints, Flags, Ints, Ints, Ints]:
     """Give equal tokens equal numbers, and say where each number is first spelled."""
     offsets = np.zeros_like(spans.offsets)

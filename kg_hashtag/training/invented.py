@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from kg_hashtag.records.moments import DAY, SECOND
 from kg_hashtag.text.hashtags import key_of
-from kg_hashtag.training.archives import Entry
-from kg_hashtag.training.questions import Question
+from kg_hashtag.training.archives import TaggedPost
+from kg_hashtag.training.questions import Draft, Question
 
 MOST_POSTS, MOST_TOPICS, MOST_AUTHORS = 3_000, 40, 40
 START = 18_000 * DAY
@@ -46,13 +46,13 @@ class World:
         self._noise, self._second_tag_rate = self._rate(0.3), self._rate(0.5)
         self._step = chance.choice([0, 0, 1, int(SECOND * 10 ** chance.uniform(0, 6))])
 
-    def archive(self) -> list[Entry]:
+    def archive(self) -> list[TaggedPost]:
         count = self._up_to(MOST_POSTS if self._chance.random() < 0.3 else 100) + 1
         posts = [self._post() for _ in range(count)]
         if self._chance.random() < 0.4:
             posts.sort(key=lambda post: post[2][0])
         return [
-            Entry(row, self._moment(row), author, " #".join([text, *tags]), "\n".join(tags))
+            TaggedPost(row, self._moment(row), author, " #".join([text, *tags]), "\n".join(tags))
             for row, (author, text, tags) in enumerate(posts)
         ]
 
@@ -62,7 +62,7 @@ class World:
         author, text, tags = self._post(is_brief=chance.random() < 0.4)
         moment = (self._moment(posts) or START) + chance.choice([0, self._up_to(2_000) * DAY])
         author = author if chance.random() < 0.6 else None
-        return Question(text, author, moment, posts, set(map(key_of, tags)))
+        return Question(Draft(text, dict.fromkeys(map(key_of, tags), 1.0)), author, moment, posts)
 
     def _post(self, *, is_brief: bool = False) -> tuple[str | None, str, list[str]]:
         chance = self._chance

@@ -1,8 +1,10 @@
 """Fitting the model: cross-entropy, by AdamW on mini-batches of drafts."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from kg_hashtag.methods.ranker.model import Network, sigmoid
+from kg_hashtag.methods.ranker.model import Encoder, Model, Network, sigmoid
 from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.training.examples import Examples
 
@@ -10,6 +12,11 @@ EPOCHS = 5
 BATCH_DRAFTS = 64
 LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY = 4e-3, 100, 0.1
 LEAST_SPREAD = 0.05
+WIDTHS = {"normal": 96, "low": 32}
+
+
+def train(parts: Iterable[Examples], encoder: Encoder, effort: str) -> Model:
+    return Model(fit(Examples.joined(parts), WIDTHS[effort], np.random.default_rng(0)), encoder)
 
 
 def fit(examples: Examples, width: int, random: np.random.Generator) -> Network:

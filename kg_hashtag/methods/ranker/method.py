@@ -1,4 +1,4 @@
-"""The ranker behind the interface of every method."""
+"""The ranker behind the interface of every method. `Ranker._rate` takes a draft to its scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,22 +7,22 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
 from kg_hashtag.index.corpus import Corpus
-from kg_hashtag.index.display import known_spellings
-from kg_hashtag.methods.base import Drafts, Method, Scores
+from kg_hashtag.index.topics import Topics, topics_of
+from kg_hashtag.methods.base import Drafts, Method, Rating, Scores
+from kg_hashtag.methods.ranker.context import NEW
 from kg_hashtag.methods.ranker.model import Model
-from kg_hashtag.methods.ranker.pipeline import EFFORTS, Pipeline
+from kg_hashtag.methods.ranker.pipeline import EFFORTS, NO_TOPICS, Pipeline, new_spelling
 from kg_hashtag.methods.ranker.reasons import reasons
-from kg_hashtag.numeric.arrays import Ints
-from kg_hashtag.text.tokens import Tokens
+from kg_hashtag.methods.ranker.review import HABIT, review
+from kg_hashtag.methods.ranker.tone import tone_model
+from kg_hashtag.text.folding import fold
 
 
 @dataclass(frozen=True)
 class RankerSettings:
     effort: Literal["normal", "low"] = "normal"
-    """`low` reads fewer posts and measures fewer features."""
+    """`low` reads fewer posts, measures fewer features and uses no knowledge."""
     model: str | None = None
     """A file written by `python -m kg_hashtag.training`, in place of the shipped model."""
 
@@ -41,58 +41,62 @@ class Ranker(Method):
         self._pipeline = Pipeline(EFFORTS[settings.effort].limited_to(self._model.encoder.names))
 
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
-        usual = self._score(drafts, 0, depth)
+        return [rating.scores for rating in self.rate(drafts, depth)]
+
+    def rate(self, drafts: Drafts, depth: int) -> list[Rating]:
+        usual = self._rate(drafts, 0, depth)
         if depth <= self._pipeline.effort.known_tags:
             return usual
-        deeper = self._score(drafts, depth, depth)
+        # Room for twice as many, since some turn out to be near-duplicates.
+        deeper = self._rate(drafts, 2 * depth, depth)
         return [_continued(*both) for both in zip(usual, deeper, strict=True)]
 
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
-        known_tags = self._pipeline.effort.known_tags + 2 * len(keys)
-        return reasons(
-            self.corpus, draft, self._pipeline(self.corpus.index, draft, known_tags), keys
+        topics, known_tags = self._topics(), self._pipeline.effort.known_tags + 2 * len(keys)
+        lists = self._pipeline(self.corpus.index, topics, draft, known_tags)
+        return reasons(self.corpus, topics, draft, lists, keys)
+
+    def _topics(self) -> Topics:
+        return topics_of(self.corpus) if self._pipeline.effort.understands else NO_TOPICS
+
+    def _rate(self, drafts: Drafts, known_tags: int, depth: int) -> list[Rating]:
+        index, topics, tokens = self.corpus.index, self._topics(), drafts.tokens
+        lists = self._pipeline(index, topics, drafts, known_tags)
+        chances = self._model.probabilities(lists)
+        counts, verdicts = review(
+            lists, chances, tone_model(), tokens.rows, tokens.kinds, tokens.letters, depth
         )
 
-    def spell(self, drafts: Drafts, owners: Ints, keys: Sequence[str]) -> list[str]:
-        index = self.corpus.index
-        authors = index.author_numbers(drafts.authors)[owners]
-        known = known_spellings(index, keys, authors, drafts.horizons[owners])
-        return [
-            spelling or _as_typed(drafts.tokens, owners[at], keys[at])
-            for at, spelling in enumerate(known)
-        ]
+        ratings, names, each_verdict = [], index.tags.names, iter(verdicts.tolist())
+        for draft, count in enumerate(counts.tolist()):
+            rating = Rating({}, set(), {}, set())
+            for column, tag, chance, kind, held_back in islice(each_verdict, count):
+                if tag == NEW:
+                    spelling = new_spelling(topics, drafts, draft, lists.candidates[draft, column])
+                    key = index.canonical(fold(spelling))
+                    if not index.is_used(key, drafts.horizons[draft]):
+                        rating.new.setdefault(key, spelling)
+                else:
+                    key = names[tag]
+                if key not in rating.scores:
+                    rating.scores[key] = chance
+                    if kind == HABIT:
+                        rating.habits.add(key)
+                    if held_back:
+                        rating.held_back.add(key)
+            ratings.append(rating)
+        return ratings
 
-    def _score(self, drafts: Drafts, known_tags: int, depth: int) -> list[Scores]:
-        index = self.corpus.index
-        lists = self._pipeline(index, drafts, known_tags)
-        chances = self._model.probabilities(lists)
-        # A new tag may turn out to be a known one, or one that the draft already has.
-        rank = min(depth + self._pipeline.effort.new_tags, chances.shape[1])
-        best = (chances >= np.sort(chances)[:, [-rank]]) & (chances > 0)
-        scored = zip(lists.keys(index, drafts.tokens, best), chances[best].tolist(), strict=True)
-        # Reversed, so that a known tag's score stands over that of a phrase with the same key.
-        return [dict(reversed(list(islice(scored, count)))) for count in best.sum(axis=1).tolist()]
 
-
-def _continued(usual: Scores, deeper: Scores) -> Scores:
+def _continued(usual: Rating, deeper: Rating) -> Rating:
     """Rank a longer shortlist's further tags last, so that a larger k only lengthens a list."""
-    further = {key: score for key, score in deeper.items() if key not in usual}
-    if not further:
+    further = {key: score for key, score in deeper.scores.items() if key not in usual.scores}
+    if not further or not usual.scores:
         return usual
-    shrink = min(1, 0.99 * min(usual.values()) / max(further.values()))
-    return usual | {key: score * shrink for key, score in further.items()}
-
-
-def _as_typed(tokens: Tokens, draft: int, key: str) -> str:
-    """The draft's phrase that makes this new key, closed up: "Lake District" is `LakeDistrict`."""
-    row = tokens.rows.row(draft).tolist()
-    for start in range(len(row)):
-        rest, typed = key, ""
-        for token in row[start : start + EFFORTS["normal"].longest_phrase]:
-            word = tokens.folded[token].removeprefix("@")
-            if not rest.startswith(word):
-                break
-            rest, typed = rest[len(word) :], typed + tokens.spellings[token].removeprefix("@")
-        if not rest:
-            return typed
-    return key
+    shrink = min(1, 0.99 * min(usual.scores.values()) / max(further.values()))
+    return Rating(
+        usual.scores | {key: score * shrink for key, score in further.items()},
+        usual.habits | (deeper.habits & further.keys()),
+        deeper.new | usual.new,
+        usual.held_back | (deeper.held_back & further.keys()),
+    )

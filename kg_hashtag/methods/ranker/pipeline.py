@@ -8,13 +8,18 @@ import numpy as np
 
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.postings import span_before
+from kg_hashtag.index.topics import Topics
+from kg_hashtag.knowledge.embeddings import DIMENSIONS, Embeddings, embeddings
+from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.ranker.candidates import NEW_TAG_SOURCES, VOTE_SOURCES
-from kg_hashtag.methods.ranker.candidates.tally import set_priors, shortlist
+from kg_hashtag.methods.ranker.candidates.tally import set_priors, shortlist, strike_typed_tags
 from kg_hashtag.methods.ranker.context import (
     CANDIDATE,
     NEW,
+    NONE,
     SIZES,
+    SUMMARY,
     TERM_COUNTS,
     TRIGRAM,
     TRIGRAM_SLOTS,
@@ -26,6 +31,7 @@ from kg_hashtag.methods.ranker.context import (
     Tally,
 )
 from kg_hashtag.methods.ranker.features import GROUPS
+from kg_hashtag.methods.ranker.features.spelling import YEAR_DAYS
 from kg_hashtag.methods.ranker.retrieval import (
     choose_voters,
     find_neighbours,
@@ -35,12 +41,19 @@ from kg_hashtag.methods.ranker.retrieval import (
     query_of,
 )
 from kg_hashtag.methods.ranker.steps import COUNT, FRACTION, SHARE, SIMILARITY, bits_of, in_turn
-from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records
+from kg_hashtag.methods.ranker.understanding import no_meaning, understand
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Record, Records
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.numeric.top_k import top_k
-from kg_hashtag.text.tokens import Tokens
+from kg_hashtag.records.moments import DAY
+from kg_hashtag.text.folding import fold
+from kg_hashtag.text.unspaced import unspaced_words
 
 Entry = TypeVar("Entry")
+
+MOST_OFFERS = 512
+"""How many hashtags a source of new ones may choose from."""
+NO_TOPICS = Topics(TopicGraph.empty(), [])
 
 VOTES = {name: weight for one in VOTE_SOURCES.values() for name, weight in one.votes.items()}
 CANDIDATE_SCALES = (
@@ -74,6 +87,7 @@ class Effort(NamedTuple):
     known_tags: int
     longest_phrase: int
     finds_peers: bool
+    understands: bool
     vote_sources: int
     new_tag_sources: int
     groups: int
@@ -102,6 +116,7 @@ class Effort(NamedTuple):
         new_tags = [n for n, one in NEW_TAG_SOURCES.items() if one.shown_by in features]
         groups = [n for n, one in GROUPS.items() if min(one.of_candidate) in features]
         return self._replace(
+            understands=self.understands and bool({"meaning", "concept"}.intersection(groups)),
             vote_sources=self.vote_sources & bits_of(VOTE_SOURCES, votes),
             new_tag_sources=self.new_tag_sources & bits_of(NEW_TAG_SOURCES, new_tags),
             groups=self.groups & bits_of(GROUPS, groups),
@@ -116,8 +131,8 @@ EVERY_STEP = -1
 QUICK_SOURCES = bits_of(VOTE_SOURCES, ["similar posts", "habit", "recent posts", "spelled"])
 QUICK_GROUPS = bits_of(GROUPS, ["nearest", "trend", "habit"])
 EFFORTS = {
-    "normal": Effort(120, 500, 32, 4, True, EVERY_STEP, EVERY_STEP, EVERY_STEP),
-    "low": Effort(12, 40, 8, 1, False, QUICK_SOURCES, 0, QUICK_GROUPS),
+    "normal": Effort(120, 500, 32, 4, True, True, EVERY_STEP, EVERY_STEP, EVERY_STEP),
+    "low": Effort(12, 40, 8, 1, False, False, QUICK_SOURCES, 0, QUICK_GROUPS),
 }
 
 
@@ -125,6 +140,7 @@ class Shortlists(NamedTuple):
     """A row for each draft, of which the first `sizes["all"]` columns are filled."""
 
     sizes: Records
+    summaries: Records
     candidates: Records
     features: Records
     draft_features: Records
@@ -132,15 +148,27 @@ class Shortlists(NamedTuple):
     def filled(self) -> Flags:
         return np.arange(self.candidates.shape[1]) < self.sizes["all"][:, None]
 
-    def keys(self, index: Index, tokens: Tokens, chosen: Flags) -> list[str]:
-        """The keys of the candidates that `chosen` marks, row after row."""
-        candidates, names = self.candidates[chosen], index.tags.names
-        keys = [names[tag] for tag in candidates["tag"].tolist()]
-        for at in (candidates["tag"] == NEW).nonzero()[0].tolist():
-            phrase = tokens.rows.values[candidates["start"][at] : candidates["end"][at]]
-            words = [tokens.folded[token] for token in phrase.tolist()]
-            keys[at] = index.canonical("".join(words).removeprefix("@"))
-        return keys
+    def keys(self, index: Index, topics: Topics, drafts: Drafts, draft: int) -> list[str]:
+        """Of one draft's candidates."""
+        candidates, names = self.candidates[draft, : self.sizes["all"][draft]], index.tags.names
+        return [
+            index.canonical(fold(new_spelling(topics, drafts, draft, candidates[at])))
+            if tag == NEW
+            else names[tag]
+            for at, tag in enumerate(candidates["tag"].tolist())
+        ]
+
+
+def new_spelling(topics: Topics, drafts: Drafts, draft: int, candidate: Record) -> str:
+    """A phrase is closed up, with capitals to mark its words: "lake District" is `LakeDistrict`."""
+    if (hashtag := candidate["hashtag"]) != NONE:
+        return topics.spellings[hashtag]
+    if (word := candidate["unspaced_word"]) != NONE:
+        return unspaced_words(drafts.texts[draft])[word]
+    tokens = drafts.tokens
+    phrase = tokens.rows.values[candidate["start"] : candidate["end"]].tolist()
+    words = (tokens.spellings[token].removeprefix("@") for token in phrase)
+    return "".join(word.capitalize() if word.islower() else word for word in words)
 
 
 class Pipeline:
@@ -154,22 +182,25 @@ class Pipeline:
         self._new_tags = effort.new_tags
         self._scratch: Scratch | None = None
 
-    def __call__(self, index: Index, drafts: Drafts, known_tags: int = 0) -> Shortlists:
+    def __call__(
+        self, index: Index, topics: Topics, drafts: Drafts, known_tags: int = 0
+    ) -> Shortlists:
         """With at least `known_tags` places for hashtags of the posts."""
-        if self._scratch is None or not self._scratch.fits(index):
-            self._scratch = Scratch.of(index)
+        if self._scratch is None or not self._scratch.fits(index, topics.graph):
+            self._scratch = Scratch.of(index, topics.graph)
         effort = self.effort
         if known_tags > effort.known_tags:
             effort = effort._replace(known_tags=known_tags)
         shape = (len(drafts), effort.known_tags + self._new_tags)
         lists = Shortlists(
             np.zeros(len(drafts), SIZES),
+            np.zeros(len(drafts), SUMMARY),
             np.zeros(shape, CANDIDATE),
             np.zeros(shape, FEATURES),
             np.zeros(len(drafts), DRAFT_FEATURES),
         )
-        arrays = IndexArrays.of(index), DraftArrays.of(drafts, index)
-        _run(*arrays, effort, self._weights, self._scratch, lists)
+        given = IndexArrays.of(index), topics.graph, embeddings(), DraftArrays.of(drafts, index)
+        _run(*given, effort, self._weights, self._scratch, lists)
         return lists
 
 
@@ -182,6 +213,8 @@ _measure_features = in_turn([group.run for group in GROUPS.values()])
 @compiled
 def _run(
     index: IndexArrays,
+    graph: TopicGraph,
+    words: Embeddings,
     drafts: DraftArrays,
     effort: Effort,
     vote_weights: Floats,
@@ -192,47 +225,59 @@ def _run(
     posts, strengths = np.empty(len(closeness) + 1, np.int32), np.empty(len(closeness), np.float32)
     peers = np.empty(len(scratch.affinity), np.int32)
     voted, priors = np.empty(tags, np.int32), np.empty(tags, np.float32)
-    votes = np.empty((tags, len(vote_weights)), np.float32)
-    worths = np.empty_like(vote_weights)
+    votes, worths = np.empty((tags, len(vote_weights)), np.float32), np.empty_like(vote_weights)
     token_idf = np.zeros(len(drafts.tokens.values), np.float32)
     term_counts = np.zeros(effort.known_tags + 2, TERM_COUNTS)
-    trigrams = np.zeros(TRIGRAM_SLOTS if effort.longest_phrase > 1 else 0, TRIGRAM)
+    trigrams = np.zeros(TRIGRAM_SLOTS, TRIGRAM)
+    offers, promises = np.empty(MOST_OFFERS, np.int32), np.empty(MOST_OFFERS, np.float32)
+    vector_sum, meaning = np.zeros(DIMENSIONS, np.float32), no_meaning(scratch.concept_place)
     for number in range(len(drafts.horizons)):
-        query, draft = query_of(index, drafts, number), lists.draft_features[number]
+        query, summary = query_of(index, drafts, number), lists.summaries[number]
+        sizes, draft = lists.sizes[number], lists.draft_features[number]
 
-        # 1. Retrieval
+        # 1. Retrieval and understanding
         matches, terms, norm = match_terms(index, drafts, query, effort.reach, token_idf)
         phrases = find_phrases(index, drafts, query, token_idf, effort.longest_phrase)
-        if not _has_clue(index, query, matches, phrases):
-            continue
-        neighbours = posts[: find_neighbours(index, query, matches, norm, closeness, posts)]
+        if effort.understands:
+            meaning = understand(words, graph, drafts, query, scratch.concept_place, summary)
+        has_clue = _has_clue(index, query, matches, phrases) or summary.concepts > 0
+        count = find_neighbours(index, query, matches, norm, closeness, posts) if has_clue else 0
+        neighbours = posts[:count]
         voters = choose_voters(index, query, neighbours, closeness, effort.voters, strengths)
         peer_count = find_peers(index, query, scratch, peers) if effort.finds_peers else 0
         draft.terms, draft.known_terms, draft.norm = terms, len(matches) / max(terms, 1), norm
         for post in neighbours:
             draft.best_similarity = max(draft.best_similarity, closeness[post].similarity)
-        sizes = lists.sizes[number]
+        _place_in_time(index, query, summary)
+        tally = Tally(voted, votes, draft.totals, vote_weights, worths, priors)
         context = Context(
-            index, drafts, query, matches, phrases, neighbours[:voters],
-            scratch, Tally(voted, votes, draft.totals, worths), term_counts, trigrams,
+            index, graph, drafts, query, matches, phrases, neighbours[:voters], meaning, summary,
+            scratch, tally, term_counts, trigrams, offers, promises, vector_sum,
             sizes, lists.candidates[number], lists.features[number], draft,
         )  # fmt: skip
 
         # 2. Candidates
-        _cast_votes(context, effort.vote_sources)
-        set_priors(context, vote_weights, priors)
-        shortlist(context, top_k(priors[: sizes.voted], effort.known_tags), priors)
-        _add_new_tags(context, effort.new_tag_sources)
+        _cast_votes(context, effort.vote_sources * has_clue)
+        set_priors(tally, sizes.voted)
+        strike_typed_tags(context)
+        shortlist(context, top_k(priors[: sizes.voted], effort.known_tags))
+        _add_new_tags(context, effort.new_tag_sources * (has_clue or effort.understands))
 
         # 3. Features
         _measure_features(context, effort.groups)
 
-        _clear(scratch, context.candidates[: sizes.known], neighbours, peers[:peer_count])
+        _clear(
+            scratch,
+            context.candidates[: sizes.known],
+            meaning.concepts,
+            neighbours,
+            peers[:peer_count],
+        )
 
 
 @compiled_in_place
 def _has_clue(index: IndexArrays, query: Query, matches: Records, phrases: Records) -> bool:
-    """With no known term and no known author, any answer would be a blind guess."""
+    """With no known term, author or concept, any of the posts' hashtags would be a blind guess."""
     start, end = span_before(index.author_posts, query.author, query.horizon)
     clues = end - start + len(matches)
     for phrase in phrases:
@@ -241,9 +286,20 @@ def _has_clue(index: IndexArrays, query: Query, matches: Records, phrases: Recor
 
 
 @compiled_in_place
-def _clear(scratch: Scratch, candidates: Records, neighbours: Ints, peers: Ints) -> None:
+def _place_in_time(index: IndexArrays, query: Query, summary: Record) -> None:
+    summary.days_past_clock = (query.moment - query.clock) / DAY
+    summary.days_into_year = query.moment / DAY % YEAR_DAYS
+    summary.archive_days = (query.clock - index.post_moment[0]) / DAY if query.horizon else 0
+
+
+@compiled_in_place
+def _clear(
+    scratch: Scratch, candidates: Records, concepts: Records, neighbours: Ints, peers: Ints
+) -> None:
     for candidate in candidates:
         scratch.place[candidate.tag] = 0
+    for entry in concepts:
+        scratch.concept_place[entry.concept] = 0
     for post in neighbours:
         scratch.closeness[post].similarity = scratch.closeness[post].term_weight = 0
     for author in peers:

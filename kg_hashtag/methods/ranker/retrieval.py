@@ -13,6 +13,7 @@ import numpy as np
 from kg_hashtag.index.index import NOBODY
 from kg_hashtag.index.postings import first_at_least, newest_before, span_before
 from kg_hashtag.index.terms import PAIR, idf
+from kg_hashtag.knowledge.language import ENGLISH_STOP_WORD
 from kg_hashtag.methods.ranker.context import (
     CAPITAL,
     DraftArrays,
@@ -110,21 +111,21 @@ def find_phrases(
 ) -> Records:
     """Single words, names, and any other phrase that is part of a known hashtag."""
     tokens, (bounds, letters), last = drafts.tokens.values, drafts.letters, query.end_token
-    cases, continues = drafts.cases, drafts.continues
+    continues = drafts.continues
     phrases = np.empty(longest * (last - query.first_token), PHRASE)
     count = 0
     for start in range(query.first_token, last):
         key, length, capitals, highest_idf = FIRST_STATE, 0, 0, 0.0
-        opens_name = not (continues[start] and cases[tokens[start - 1]] == CAPITAL)
+        opens_name = not (continues[start] and _is_capitalised(drafts, start - 1))
         for at in range(start, min(last, start + longest)):
             token, words = tokens[at], at - start + 1
             if drafts.kinds[token] not in (WORD, MENTION):
                 break
             key = hash_on(key, letters, bounds[token], bounds[token + 1])
             length += bounds[token + 1] - bounds[token]
-            capitals += cases[token] == CAPITAL and (at == start or continues[at])
+            capitals += _is_capitalised(drafts, at) and (at == start or continues[at])
             highest_idf = max(highest_idf, token_idf[at])
-            name_goes_on = at + 1 < last and continues[at + 1] and cases[tokens[at + 1]] == CAPITAL
+            name_goes_on = at + 1 < last and continues[at + 1] and _is_capitalised(drafts, at + 1)
             is_name = capitals == words and opens_name and not name_goes_on
             first_use, last_use = span_before(index.part_uses, key, query.use_horizon)
             if length > 1 and (words == 1 or is_name or last_use > first_use):
@@ -134,6 +135,15 @@ def find_phrases(
                 phrase.in_tags = last_use - first_use
                 count += 1
     return phrases[:count]
+
+
+@compiled_in_place
+def _is_capitalised(drafts: DraftArrays, at: int) -> bool:
+    """A stop word that opens a sentence is no part of the name after it."""
+    token = drafts.tokens.values[at]
+    return drafts.cases[token] == CAPITAL and (
+        drafts.continues[at] or drafts.stop_words[token] != ENGLISH_STOP_WORD
+    )
 
 
 @compiled_in_place

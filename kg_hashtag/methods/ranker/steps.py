@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from kg_hashtag.numeric.compiling import compiled_in_place
 
 COUNT = FLAG = 1.0
-FRACTION, SIMILARITY, SHARE, DAYS = 10.0, 30.0, 300.0, 300.0
+COSINE, FRACTION, SIMILARITY, SHARE, DAYS = 3.0, 10.0, 30.0, 300.0, 300.0
 
 Step = Callable[[Any, int], None]
 """Compiled code that takes a `Context`, and the column of its first vote if it has any."""

@@ -1,11 +1,10 @@
 """The hashtags of similar posts, with older posts counting less: one of the ranker's votes."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.methods.base import Drafts, Method, NoSettings, Scores
-from kg_hashtag.methods.ranker.pipeline import EFFORTS, QUICK_GROUPS, QUICK_SOURCES, Pipeline
+from kg_hashtag.methods.ranker.pipeline import EFFORTS, NO_TOPICS, Pipeline
 from kg_hashtag.methods.ranker.reasons import reasons
 
 
@@ -14,19 +13,20 @@ class Nearest(Method):
 
     def __init__(self, corpus: Corpus, settings: NoSettings) -> None:
         super().__init__(corpus, settings)
-        effort = EFFORTS["normal"]._replace(
-            finds_peers=False, vote_sources=QUICK_SOURCES, new_tag_sources=0, groups=QUICK_GROUPS
+        normal = EFFORTS["normal"]
+        effort = EFFORTS["low"]._replace(
+            reach=normal.reach, voters=normal.voters, known_tags=normal.known_tags
         )
         self._pipeline = Pipeline(effort, {"similar_day": 1})
 
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
-        lists = self._pipeline(self.corpus.index, drafts, depth)
-        filled = lists.filled()
-        keys = lists.keys(self.corpus.index, drafts.tokens, filled)
-        scored = zip(keys, lists.features["prior"][filled].tolist(), strict=True)
-        return [dict(islice(scored, count)) for count in lists.sizes["all"].tolist()]
+        index = self.corpus.index
+        lists = self._pipeline(index, NO_TOPICS, drafts, depth)
+        return [
+            dict(zip(lists.keys(index, NO_TOPICS, drafts, draft), priors, strict=False))
+            for draft, priors in enumerate(lists.features["prior"].tolist())
+        ]
 
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
-        return reasons(
-            self.corpus, draft, self._pipeline(self.corpus.index, draft, len(keys)), keys
-        )
+        lists = self._pipeline(self.corpus.index, NO_TOPICS, draft, len(keys))
+        return reasons(self.corpus, NO_TOPICS, draft, lists, keys)

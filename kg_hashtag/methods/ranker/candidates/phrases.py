@@ -1,52 +1,103 @@
-"""Keyphrase extraction: the draft's own names and rare words become new hashtags.
+"""Keyphrase extraction: the draft's own names and key words become new hashtags, in any language.
 
-promise = idf × min(letters, 8) × (1, or 2 for a name, or 3 for one that is surely a name)
+    promise = idf × min(letters, 8) × salience × (1, or 2 for a name, or 3 for one that surely is)
+
+Stop words are left out, and so are English words that are neither names nor nouns. A script without
+spaces offers the words that `text/unspaced.py` finds.
 """
 
-from kg_hashtag.methods.ranker.candidates.tally import add_candidate, is_listed
-from kg_hashtag.methods.ranker.context import CASELESS, Context, DraftArrays
+from kg_hashtag.knowledge.embeddings import NO_WORD, add_vector, take_direction
+from kg_hashtag.knowledge.language import CONTENT_WORD
+from kg_hashtag.methods.ranker.candidates.tally import add_candidate, add_letters, is_listed
+from kg_hashtag.methods.ranker.context import FRAGMENT, Context
 from kg_hashtag.methods.ranker.steps import NewTagSource
 from kg_hashtag.numeric.arrays import Record
 from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on
+from kg_hashtag.numeric.top_k import pop_best
 from kg_hashtag.text.scanner import MENTION
 
-MOST = 3
+MOST = 4
 SHORTEST, LONGEST = 3, 40
+LEAST_NOUN_SHARE = 0.4
+UNSPACED_PROMISE = 4.0
+"""For each letter of such a word."""
 
 
 @compiled_in_place
 def _propose(context: Context, _column: int) -> None:
-    sizes, candidates = context.sizes, context.candidates
-    first = sizes.all
-    for _ in range(MOST):
-        best, most_promise = -1, 0.0
-        for at, phrase in enumerate(context.phrases):
-            promise = _promise(context.drafts, phrase)
-            if promise > most_promise and not is_listed(candidates[:first], phrase.key):
-                taken = False
-                for other in candidates[first : sizes.all]:
-                    taken |= other.phrase == at
-                if not taken:
-                    best, most_promise = at, promise
+    drafts, sizes, promises = context.drafts, context.sizes, context.promises
+    phrases = context.phrases[: len(promises) // 2]
+    for at, phrase in enumerate(phrases):
+        promises[at] = _promise(context, phrase)
+    first_word, end_word = (
+        drafts.first_unspaced[context.query.number],
+        drafts.first_unspaced[context.query.number + 1],
+    )
+    words = min(end_word - first_word, len(promises) // 2)
+    bounds, letters = drafts.unspaced_letters
+    for at in range(words):
+        word = first_word + at
+        promises[len(phrases) + at] = UNSPACED_PROMISE * (bounds[word + 1] - bounds[word])
+
+    end = sizes.all + MOST
+    while sizes.all < end:
+        best = pop_best(promises[: len(phrases) + words])
         if best < 0:
             return
-        phrase = context.phrases[best]
-        candidate = add_candidate(candidates, sizes, phrase.key)
-        candidate.phrase = best
-        candidate.start, candidate.end = phrase.start, phrase.start + phrase.words
+        word = first_word + best - len(phrases)
+        is_phrase = best < len(phrases)
+        key = (
+            phrases[best].key
+            if is_phrase
+            else hash_on(FIRST_STATE, letters, bounds[word], bounds[word + 1])
+        )
+        if is_listed(context.candidates[: sizes.all], key):
+            continue
+        candidate = add_candidate(context.candidates, sizes, key)
+        if is_phrase:
+            _make_of_phrase(context, candidate, best)
+        else:
+            candidate.unspaced_word = word - first_word
+            add_letters(candidate, drafts.unspaced_letters, word)
 
 
 @compiled_in_place
-def _promise(drafts: DraftArrays, phrase: Record) -> float:
-    token = drafts.tokens.values[phrase.start]
-    # A caseless token may be a number, or a fragment of text written without spaces.
-    is_whole = drafts.cases[token] != CASELESS or drafts.kinds[token] == MENTION
-    fits = SHORTEST <= phrase.letters <= LONGEST
-    if not (is_whole and fits and (phrase.is_name or phrase.words == 1)):
+def _promise(context: Context, phrase: Record) -> float:
+    drafts, salience = context.drafts, context.meaning.salience
+    token, place = drafts.tokens.values[phrase.start], phrase.start - context.query.first_token
+    fits = SHORTEST <= phrase.letters <= LONGEST and (
+        drafts.cases[token] != FRAGMENT or drafts.kinds[token] == MENTION
+    )
+    is_content = phrase.words > 1 or drafts.stop_words[token] == CONTENT_WORD
+    if not (fits and is_content and (phrase.is_name or phrase.words == 1)):
         return 0.0
     # A capital that opens a sentence is weaker proof of a name.
     surely_name = phrase.is_name and (drafts.continues[phrase.start] or phrase.words > 1)
-    return phrase.idf * (1 + phrase.is_name + surely_name) * min(phrase.letters, 8)
+    promise = phrase.idf * (1 + phrase.is_name + surely_name) * min(phrase.letters, 8)
+    if phrase.words > 1 or place >= len(salience):
+        return promise
+    is_english_word = context.summary.is_english and drafts.words[token] != NO_WORD
+    if (
+        is_english_word
+        and not surely_name
+        and context.meaning.noun_shares[place] < LEAST_NOUN_SHARE
+    ):
+        return 0.0
+    return promise * max(0.5, salience[place])
+
+
+@compiled_in_place
+def _make_of_phrase(context: Context, candidate: Record, number: int) -> None:
+    phrase, meaning, drafts = context.phrases[number], context.meaning, context.drafts
+    candidate.phrase = number
+    candidate.start, candidate.end = phrase.start, phrase.start + phrase.words
+    for at in range(candidate.start, candidate.end):
+        add_letters(candidate, drafts.letters, drafts.tokens.values[at])
+        place = at - context.query.first_token
+        if place < len(meaning.salience):
+            add_vector(context.vector_sum, meaning.word_vectors[place], meaning.salience[place])
+    take_direction(context.vector_sum, candidate.vector)
 
 
 SOURCE = NewTagSource(_propose, MOST, shown_by="phrase_words")

@@ -61,39 +61,41 @@ def _row_of(tally: Tally, place: Ints, sizes: Record, tag: int) -> int:
 
 
 @compiled_in_place
-def set_priors(context: Context, weights: Floats, priors: Floats) -> None:
-    """A hashtag that the draft has already gets none."""
-    _, votes, totals, worths = context.tally
-    drafts, query, place = context.drafts, context.query, context.scratch.place
-    for column in range(len(totals)):
-        worths[column] = weights[column] / (totals[column] + SMOOTHING)
-    for row in range(context.sizes.voted):
+def set_priors(tally: Tally, rows: int) -> None:
+    for column in range(len(tally.totals)):
+        tally.worths[column] = tally.weights[column] / (tally.totals[column] + SMOOTHING)
+    for row in range(rows):
         prior = np.float32(0)
-        for column in range(len(totals)):
-            prior += votes[row, column] * worths[column]
-        priors[row] = prior
+        for column in range(len(tally.totals)):
+            prior += tally.votes[row, column] * tally.worths[column]
+        tally.priors[row] = prior
+
+
+@compiled_in_place
+def strike_typed_tags(context: Context) -> None:
+    drafts, query, place = context.drafts, context.query, context.scratch.place
     for token in drafts.tokens.values[query.first_token : query.end_token]:
         tag = drafts.typed_tags[token]
         if tag != NONE and place[tag]:
             context.draft_features.typed_tags += 1
-            priors[place[tag] - 1] = 0
+            context.tally.priors[place[tag] - 1] = 0
 
 
 @compiled_in_place
-def shortlist(context: Context, best: Ints, priors: Floats) -> None:
+def shortlist(context: Context, best: Ints) -> None:
     """Make these rows the candidates, and point `scratch.place` at them instead."""
-    tally, place, (bounds, letters) = (
-        context.tally,
-        context.scratch.place,
-        context.indexed.tag_letters,
-    )
+    tally, place, index = context.tally, context.scratch.place, context.indexed
+    bounds, letters = index.tag_letters
     for tag in tally.tags[: context.sizes.voted]:
         place[tag] = 0
     for row in best:
         tag, features = tally.tags[row], context.features[context.sizes.all]
         key = hash_on(FIRST_STATE, letters, bounds[tag], bounds[tag + 1])
-        add_candidate(context.candidates, context.sizes, key).tag = tag
-        place[tag], features.prior = context.sizes.all, priors[row]
+        candidate = add_candidate(context.candidates, context.sizes, key)
+        candidate.tag, place[tag], features.prior = tag, context.sizes.all, tally.priors[row]
+        add_letters(candidate, index.tag_letters, tag)
+        for at in range(len(candidate.vector)):
+            candidate.vector[at] = index.tag_vectors[tag, at]
         for column in range(len(tally.totals)):
             features.shares[column] = tally.votes[row, column] / (tally.totals[column] + SMOOTHING)
     context.sizes.known = len(best)
@@ -103,9 +105,20 @@ def shortlist(context: Context, best: Ints, priors: Floats) -> None:
 def add_candidate(candidates: Records, sizes: Record, key: int) -> Record:
     candidate = candidates[sizes.all]
     candidate.key, candidate.tag = key, NEW
-    candidate.phrase = candidate.nearest_post = NONE
+    candidate.hashtag = candidate.phrase = candidate.unspaced_word = NONE
+    candidate.nearest_post = candidate.closest_post = NONE
+    candidate.concept = candidate.mentioned_concept = NONE
     sizes.all += 1
     return candidate
+
+
+@compiled_in_place
+def add_letters(candidate: Record, letters: Rows, row: int) -> None:
+    """As many as it has room for, though its length counts them all."""
+    for letter in letters.values[letters.offsets[row] : letters.offsets[row + 1]]:
+        if candidate.length < len(candidate.letters):
+            candidate.letters[candidate.length] = letter
+        candidate.length += 1
 
 
 @compiled_in_place

@@ -6,10 +6,14 @@ Groups run in this order, so one may read the features of those above it.
 from kg_hashtag.methods.ranker.features import (
     association,
     company,
+    concept,
     families,
+    flooding,
     habit,
+    meaning,
     nearest,
     phrase,
+    placement,
     plain_word,
     spelling,
     trend,
@@ -25,4 +29,8 @@ GROUPS = {
     "plain word": plain_word.GROUP,
     "phrase": phrase.GROUP,
     "families": families.GROUP,
+    "placement": placement.GROUP,
+    "flooding": flooding.GROUP,
+    "meaning": meaning.GROUP,
+    "concept": concept.GROUP,
 }

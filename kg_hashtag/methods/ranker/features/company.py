@@ -24,8 +24,8 @@ NEWEST_USES = 20
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
-    index, query, (closeness, place, affinity) = context.indexed, context.query, context.scratch
+def _measure(context: Context, _column: int) -> None:
+    index, query, (closeness, place, affinity, _) = context.indexed, context.query, context.scratch
     offsets, tags = index.post_tags
     for row in range(context.sizes.known):
         tag, features = np.int64(context.candidates[row].tag), context.features[row]

@@ -11,6 +11,8 @@ def _measure(context: Context, _: int) -> None:
     drafts = context.drafts
     for row in range(context.sizes.all):
         candidate, features = context.candidates[row], context.features[row]
+        if candidate.unspaced_word != NONE:
+            features.letters, features.phrase_words = candidate.length, 1
         for at, phrase in enumerate(context.phrases):
             if phrase.key == candidate.key and candidate.phrase in (NONE, at):
                 features.letters, features.phrase_words = phrase.letters, phrase.words

@@ -17,6 +17,7 @@ from kg_hashtag.numeric.compiling import compiled_in_place
 from kg_hashtag.records.moments import DAY
 
 ZERO, NINE = map(ord, "09")
+YEAR_DAYS = 365.2425
 
 
 @compiled_in_place
@@ -71,7 +72,7 @@ def _measure_year(letters: Ints, moment: int, features: Record) -> None:
     for letter in letters:
         if ZERO <= letter <= NINE and digits < 9:
             number, digits = 10 * number + letter - ZERO, digits + 1
-    this_year = 1970 + int(moment / (365.2425 * DAY))
+    this_year = 1970 + int(moment / (YEAR_DAYS * DAY))
     years_ago = this_year - (number + 2000 if digits == 2 else number)
     features.has_digits = digits > 0
     features.names_this_year, features.names_past_year = -1 <= years_ago <= 0, 0 < years_ago <= 10
