@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg_hashtag.cli.load import warn_of
 from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, spread
 from kg_hashtag.cli.output import say, say_json, say_table, warn
+from kg_hashtag.cli.posts import warn_of
 from kg_hashtag.disk.home import data_folder
+from kg_hashtag.disk.writing import new_file
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
 from kg_hashtag.records.evaluation import Plan, Protocol, Result, Window
 from kg_hashtag.records.reading import ReadOptions
@@ -120,7 +121,6 @@ def experiments(
     home: Home = None,
 ) -> None:
     """Repeat both papers' experiments on a file of posts, and write an HTML report with plots."""
-    from kg_hashtag.disk.writing import new_file
     from kg_hashtag.research.experiments.report import run_experiments
 
     def progress(done: int, total: int) -> None:

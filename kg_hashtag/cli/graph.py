@@ -1,5 +1,6 @@
 """Syncing and exploring the graph."""
 
+import shlex
 import signal
 import sys
 from typing import Annotated
@@ -9,6 +10,8 @@ import typer
 from kg_hashtag.cli.cypher import cypher
 from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, open_home, verb_command
 from kg_hashtag.cli.output import say, say_json, say_table, warn
+from kg_hashtag.disk.home import data_folder
+from kg_hashtag.errors import GraphError
 from kg_hashtag.records.graph import GraphStatus, RelatedTag
 from kg_hashtag.verbs import requests
 
@@ -91,10 +94,6 @@ def neo4j(
     home: Home = None,
 ) -> None:
     """Run a Neo4j on loopback until Ctrl-C. The first run fetches it from Maven Central."""
-    import shlex
-
-    from kg_hashtag.disk.home import data_folder
-    from kg_hashtag.errors import GraphError
     from kg_hashtag.graph.local_neo4j import LocalNeo4j
 
     # Leave by an exception, so that the server is stopped too.

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
+import msgspec
 import typer
 
 # Control characters other than tab and line feed, and the ones that reorder text.
@@ -25,8 +26,6 @@ def warn(text: str) -> None:
 
 def say_json(value: object) -> None:
     """Records, times and plain values alike."""
-    import msgspec
-
     say(json.dumps(msgspec.to_builtins(value), ensure_ascii=False))
 
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg_hashtag.cli.load import warn_of
 from kg_hashtag.cli.options import AsJson, Home, open_home, spread
 from kg_hashtag.cli.output import say, say_json, say_table, warn
+from kg_hashtag.cli.posts import warn_of
+from kg_hashtag.disk.writing import new_file
 from kg_hashtag.errors import InputError
 from kg_hashtag.methods.table import METHODS
 from kg_hashtag.records.arguments import values_of
@@ -148,8 +149,6 @@ def _recommender(
 def _write_back(
     drafts: "DraftFile", answers: list[list[Suggestion]], out: Path, overwrite: bool
 ) -> None:
-    from kg_hashtag.disk.writing import new_file
-
     if drafts.suffix is None:
         raise InputError("Only a spreadsheet can be written back. Leave out --out.")
     if out.suffix.lower() != drafts.suffix:

@@ -1,4 +1,4 @@
-"""Commands that look hashtags up."""
+"""Commands that look hashtags up, block them and join them."""
 
 import typer
 
@@ -47,3 +47,20 @@ def say_history(_: object, found: History) -> None:
         say_table([(found.period, "uses", "authors", ""), *rows])
     else:
         warn(f"No dated post of that time has #{found.tag}.")
+
+
+@verb_command(commands, requests.Blocks)
+@verb_command(commands, requests.Unblock)
+@verb_command(commands, requests.Block)
+def say_blocks(_: object, entries: list[str]) -> None:
+    say("\n".join(f"#{entry}" for entry in entries) or "Nothing is blocked.")
+
+
+@verb_command(commands, requests.Aliases)
+@verb_command(commands, requests.Unalias)
+@verb_command(commands, requests.Alias)
+def say_aliases(_: object, targets: dict[str, str]) -> None:
+    if targets:
+        say_table((f"#{key}", "counts as", f"#{target}") for key, target in targets.items())
+    else:
+        say("There are no aliases.")

@@ -155,7 +155,7 @@ def test_progress_rises_to_the_size_of_all_files(recommender, saved):
 
 
 def test_a_long_load_shows_a_bar_on_a_terminal(saved):
-    code = "from kg_hashtag.cli import load, main; load.SECONDS_BEFORE_BAR = 0; main()"
+    code = "from kg_hashtag.cli import main, posts; posts.SECONDS_BEFORE_BAR = 0; main()"
     screen, terminal = pty.openpty()
     command = [sys.executable, "-c", code, "load", saved(CSV)]
     with subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}):

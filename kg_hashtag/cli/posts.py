@@ -1,18 +1,20 @@
-"""The `load` command."""
+"""Commands that put posts in, and take them out."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kg_hashtag.cli.options import AsJson, Home, open_home, spread
-from kg_hashtag.cli.output import say, say_json, warn
+from kg_hashtag.cli.options import AsJson, Home, open_home, spread, verb_command
+from kg_hashtag.cli.output import say, say_json, say_table, warn
 from kg_hashtag.records.arguments import values_of
-from kg_hashtag.records.posts import LoadReport, Skipped
+from kg_hashtag.records.posts import ForgetReport, LoadReport, Skipped
 from kg_hashtag.records.reading import ReadOptions
+from kg_hashtag.verbs import requests
 
 commands = typer.Typer()
 
@@ -102,3 +104,59 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
                 shown.enter_context(bar)
 
         yield advance
+
+
+@commands.command(help=requests.Stats.__doc__)
+def stats(as_json: AsJson = False, home: Home = None) -> None:
+    with open_home(home) as recommender:
+        held, folder = recommender.stats(), recommender.corpus.folder
+    if as_json:
+        say_json(held)
+        return
+    rows = [
+        ("Data folder", str(folder)),
+        ("Posts", f"{held.posts:,}"),
+        ("With hashtags", f"{held.tagged:,}"),
+        ("Distinct hashtags", f"{held.distinct_tags:,}"),
+        ("Authors", f"{held.authors:,}"),
+    ]
+    if held.first_post and held.last_post:
+        rows.append(("Dates", f"{held.first_post.date()} to {held.last_post.date()}"))
+    rows += [("Source", f"{path} ({posts:,} posts)") for path, posts in held.sources.items()]
+    say_table(rows)
+
+
+@verb_command(commands, requests.Forget)
+def say_forgotten(_: object, report: ForgetReport) -> None:
+    if report.forgotten or report.kept:
+        kept = f" Kept, as another file or `add` gave them too: {report.kept:,}."
+        say(f"Posts forgotten: {report.forgotten:,}.{kept if report.kept else ''}")
+    else:
+        warn("No stored post matches, so nothing was forgotten.")
+
+
+@commands.command()
+def export(
+    file: Annotated[
+        Path,
+        typer.Argument(help="A new file, compressed if it ends in .gz or .zst, or - to print."),
+    ] = Path("-"),
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+    as_json: AsJson = False,
+    home: Home = None,
+) -> None:
+    """Write all posts as JSON Lines that `load` reads back."""
+    with open_home(home) as recommender:
+        if str(file) == "-":
+            recommender.export(_Printer())
+            return
+        posts = recommender.export(file, overwrite=overwrite)
+    if as_json:
+        say_json({"posts": posts, "file": str(file)})
+    else:
+        say(f"Posts written to {file}: {posts:,}.")
+
+
+class _Printer:
+    def write(self, line: bytes) -> None:
+        say(line.decode().removesuffix("\n"))
