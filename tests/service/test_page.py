@@ -159,6 +159,14 @@ def test_an_unclear_file_is_explained_and_can_be_tried_again(visit, url):
     expect(page.locator("#stats")).to_contain_text("37 posts")
 
 
+def test_restricted_posts_are_left_out_and_the_page_says_how_to_take_them(visit, url):
+    page = visit(url)
+    expect(page.locator("#stats")).to_contain_text("36 posts")
+    page.evaluate(DROP, ["mine.csv", "text,visibility\nOnly for friends #Mine,private\n"])
+    expect(page.locator("#loading-notes")).to_contain_text("followers only (1)")
+    expect(page.locator("#loading-notes")).to_contain_text("--include-restricted")
+
+
 def test_a_token_is_asked_for_and_a_phone_needs_no_sideways_scrolling(visit, serve, loaded):
     token = "a-secret-of-enough-length"
     phone = {"viewport": {"width": 340, "height": 700}, "color_scheme": "dark"}

@@ -4,6 +4,7 @@ import { upload } from "./api.js";
 import { byId, counted, items, say } from "./dom.js";
 
 const SHOWN_PROBLEMS = 5;
+const OWN_POSTS = "If those are your own, kg-hashtag load --include-restricted takes them.";
 const [card, status, bar, notes, options] = ["", "-status", "-progress", "-notes", "-options"].map(
   (part) => byId(`loading${part}`),
 );
@@ -86,6 +87,7 @@ function described(file, report) {
     `Loaded ${file.name}: ${counted(posts, "post")}, ${added.toLocaleString("en")} new.` +
       ` ${tagged.toLocaleString("en")} tagged, with ${counted(distinct_tags, "different hashtag")}.`,
     ...(reasons.length ? [`Left out: ${reasons.join(", ")}.`] : []),
+    ...(skipped["followers only"] || skipped["not public"] ? [OWN_POSTS] : []),
     ...(undated ? [noDates] : []),
     ...(future
       ? [`Dated in the future, and not counted until then: ${counted(future, "post")}.`]
