@@ -3,7 +3,8 @@
     k: Annotated[int, Option("How many hashtags at most.", least=1, most=1_000)] = 5
 
 From such a line come the library's check, the service's check and OpenAPI schema, and the
-command's flag with its help.
+command's flag with its help. `over_http` means the lower limits, and that numbers and times may
+come as text.
 """
 
 import operator
@@ -23,7 +24,7 @@ from kg_hashtag.errors import InputError
 Declared = TypeVar("Declared")
 
 _SCALARS = {str, int, float, bool, datetime, NoneType}
-_LARGEST = sys.float_info.max
+_FINITE = msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)
 _REFUSALS = (msgspec.ValidationError, UnicodeError)
 _NOUNS = {
     str: "text",
@@ -91,19 +92,18 @@ class Argument:
             elif member is str:
                 names = {"enum": [*option.choices]} if option.choices else None
                 member = Annotated[str, msgspec.Meta(max_length=most, extra_json_schema=names)]
-            elif member is int:
-                member = Annotated[int, msgspec.Meta(ge=option.least, le=most)]
-            elif member is float:  # Being bounded, it cannot be infinite or NaN.
-                above = -_LARGEST if option.above is None else option.above
-                member = Annotated[float, msgspec.Meta(gt=above, le=most or _LARGEST)]
+            elif member in (int, float):
+                bounds: dict[str, Any] = {"ge": option.least, "gt": option.above, "le": most}
+                is_free = member is float and set(bounds.values()) == {None}
+                member = Annotated[member, _FINITE if is_free else msgspec.Meta(**bounds)]
             if get_origin(member) is not os.PathLike:  # `plain` has made it text.
                 members.append(member)
         about = msgspec.Meta(description=option.help or None)
         return Annotated[reduce(operator.or_, members), about]
 
-    def checked(self, value: Any, over_http: bool = False, strict: bool = True) -> Any:
+    def checked(self, value: Any, over_http: bool = False) -> Any:
         try:
-            return _convert(value, self.bounded_type(over_http), strict)
+            return _convert(value, self.bounded_type(over_http), over_http)
         except _REFUSALS as error:
             raise self._refusal(value, str(error), over_http) from None
 
@@ -153,7 +153,7 @@ def check(record: object) -> None:
         if (value := getattr(record, name)) is not argument.default:
             given[name] = argument.taken(value)
             object.__setattr__(record, name, given[name])  # It may be frozen.
-    _converted(kind, given, over_http=False, strict=True)
+    _converted(kind, given, over_http=False)
 
 
 def checked(name: str, value: Declared, hint: Any) -> Declared:
@@ -161,14 +161,15 @@ def checked(name: str, value: Declared, hint: Any) -> Declared:
     return cast(Declared, Argument(name, hint).checked(plain(value)))
 
 
-def parsed(kind: type[Declared], given: Mapping[str, Any], *, over_http: bool = False) -> Declared:
-    """From JSON, a query string or a command line, where numbers and times may be text."""
+def parsed(kind: type[Declared], given: Mapping[str, Any]) -> Declared:
+    """From a JSON body or a query string. Null means the default."""
     arguments = arguments_of(cast(Hashable, kind))
+    # A verb without arguments ignores its query, which may be there only to defeat a cache.
     if arguments and (unknown := given.keys() - arguments.keys()):
         raise InputError(f"There is no argument {min(unknown)!r:.80}. Use: {', '.join(arguments)}.")
-    values = {name: given[name] for name in arguments if given.get(name) is not None}
+    values: dict[str, Any] = {}
     for name, argument in arguments.items():
-        if (value := values.get(name)) is None:
+        if (value := given.get(name)) is None:
             if argument.default is MISSING:
                 raise InputError(f"The argument {name!r} is missing.")
         elif argument.kind is datetime and isinstance(value, str):
@@ -177,8 +178,19 @@ def parsed(kind: type[Declared], given: Mapping[str, Any], *, over_http: bool = 
             values[name] = [
                 parsed(argument.record, one) if isinstance(one, dict) else one for one in value
             ]
-    struct = _converted(kind, values, over_http, strict=False)
+        else:
+            values[name] = value
+    struct = _converted(kind, values, over_http=True)
     return kind(**{name: getattr(struct, name) for name in values})
+
+
+def time_of(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
+        raise InputError(
+            f"{text!r:.80} is not a time. Write 2026-03-14 or 2026-03-14T09:30."
+        ) from None
 
 
 def plain(value: Any) -> Any:
@@ -198,27 +210,20 @@ def is_listing(value: object) -> TypeGuard[Iterable[Any]]:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
-def _converted(kind: Any, values: dict[str, Any], over_http: bool, strict: bool) -> msgspec.Struct:
+def _converted(kind: Any, values: dict[str, Any], over_http: bool) -> msgspec.Struct:
     try:
-        return _convert(values, struct_of(kind, over_http), strict)
+        return _convert(values, struct_of(kind, over_http), over_http)
     except _REFUSALS:
         for name, value in values.items():  # The one at fault refuses in its own words.
-            arguments_of(kind)[name].checked(value, over_http, strict)
+            arguments_of(kind)[name].checked(value, over_http)
         raise
 
 
-def _convert(value: object, hint: Any, strict: bool) -> Any:
-    return msgspec.convert(value, hint, strict=strict, builtin_types=[datetime] if strict else None)
+def _convert(value: object, hint: Any, over_http: bool) -> Any:
+    if over_http:
+        return msgspec.convert(value, hint, strict=False)
+    return msgspec.convert(value, hint, builtin_types=[datetime])
 
 
 def _members(hint: Any) -> tuple[Any, ...]:
     return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-
-
-def time_of(text: str) -> datetime:
-    try:
-        return datetime.fromisoformat(text.upper())
-    except ValueError:
-        raise InputError(
-            f"{text!r:.80} is not a time. Write 2026-03-14 or 2026-03-14T09:30."
-        ) from None

@@ -78,9 +78,11 @@ async def _page(http: Http) -> Response:
 async def _respond(service: Service, route: Route, http: Http) -> Response:
     http.scope["route_name"] = route.name
     try:
-        given = await _json_body(http) if route.body else dict(http.query_params)
-        kind = route.body or route.query
-        return await route.respond(service, http, kind and parsed(kind, given, over_http=True))
+        if route.body:
+            asked: object = parsed(route.body, await _json_body(http))
+        else:
+            asked = parsed(route.query, http.query_params)
+        return await route.respond(service, http, asked)
     except ClientDisconnect as error:
         raise InputError("The request was cut short.") from error
 

@@ -47,7 +47,7 @@ def _operation(route: Route, schemas: Section) -> Section:
     if route.body:
         operation["requestBody"] = {
             "required": True,
-            "content": json_of(struct_of(route.body, True)),
+            "content": json_of(struct_of(route.body, over_http=True)),
         }
     elif route.method == "POST":  # An upload, which may be answered with its progress.
         operation["requestBody"], content[JSON_LINES] = {"content": _FILE}, {}
@@ -57,9 +57,7 @@ def _operation(route: Route, schemas: Section) -> Section:
 def _parameters(route: Route) -> list[Section]:
     if route.body and issubclass(route.body, Change):
         return [{"name": RETRY_KEY, "in": "header", "schema": {"type": "string"}}]
-    if not route.query:
-        return []
-    [query] = msgspec.json.schema(struct_of(route.query, True))["$defs"].values()
+    [query] = msgspec.json.schema(struct_of(route.query, over_http=True))["$defs"].values()
     return [
         {"name": name, "in": "query", "required": name in query["required"], "schema": schema}
         for name, schema in _with_times(query)["properties"].items()

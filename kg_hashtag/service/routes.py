@@ -32,6 +32,10 @@ from kg_hashtag.verbs.request import Arguments, Request
 MASTODON_DAYS = 7
 
 
+class NoArguments(Arguments):
+    pass
+
+
 class Route(NamedTuple):
     name: str
     """In the OpenAPI document and the metrics."""
@@ -42,7 +46,7 @@ class Route(NamedTuple):
     result: Any
     """The type of a JSON answer, or the media type of another."""
     body: type | None = None
-    query: type | None = None
+    query: type = NoArguments
 
     @property
     def description(self) -> str | None:
@@ -79,8 +83,9 @@ def all_routes() -> list[Route]:
 
 def _route_of(kind: type[Request[Any]]) -> Route:
     name, path = kind.verb.replace("-", "_"), f"{API}/{kind.verb}"
-    body, query = (None, kind) if kind.http_method == "GET" else (kind, None)
-    return Route(name, kind.http_method, path, _verb, kind.result, body, query)
+    if kind.http_method == "GET":
+        return Route(name, "GET", path, _verb, kind.result, query=kind)
+    return Route(name, "POST", path, _verb, kind.result, body=kind)
 
 
 async def _verb(service: Service, http: Http, request: Request[Any]) -> Response:

@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING, cast
 
+from kg_hashtag.index.index import Index
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.records.arguments import checked
 from kg_hashtag.records.knowledge import Network, Ontology, Similarity, Word
@@ -48,21 +49,25 @@ class KnowledgeVerbs(OpenFolder):
         from kg_hashtag.methods.semantic.cache import Networks
 
         with self._index() as index:
-            [horizon] = checked_drafts([Post(text)], index).horizons.tolist()
-            vectors = self.corpus.part(Networks).vectors(horizon)
+            vectors = self.corpus.part(Networks).vectors(_horizon(text, index))
             return look_up(knowledge_of(self.corpus.store), vectors, text)
 
     @verb(requests.Network)
     def network(self, asked: requests.Network) -> Network:
         with self._index() as index:
-            [horizon] = checked_drafts([Post(asked.text)], index).horizons.tolist()
+            horizon = _horizon(asked.text, index)
             return self._semantic(asked.settings).network(asked.text, horizon)
 
     @verb(requests.Similar)
     def similar(self, asked: requests.Similar) -> Similarity:
         with self._index() as index:
-            [horizon] = checked_drafts([Post(asked.first)], index).horizons.tolist()
+            horizon = _horizon(asked.first, index)
             return self._semantic(asked.settings).similarity(asked.first, asked.second, horizon)
 
     def _semantic(self, settings: Values | None) -> "Semantic":
         return cast("Semantic", self.corpus.part(Methods).get("semantic", settings))
+
+
+def _horizon(text: str, index: Index) -> int:
+    """How many posts there are to go by, for a text that is written now."""
+    return int(checked_drafts([Post(text)], index).horizons[0])
