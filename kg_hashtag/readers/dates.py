@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cache, lru_cache
 from typing import cast
 from zoneinfo import ZoneInfo, available_timezones
@@ -17,8 +17,10 @@ from kg_hashtag.records.posts import Record
 MAX_WAITING_RECORDS = 200_000
 """How far to read on for a date that shows the order of day and month."""
 
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
-_MONTH_NUMBER = {name: f"{number:02}" for number, name in enumerate(_MONTHS.split(), 1)}
+MONTH = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+_MONTH_NUMBER = {name: f"{number:02}" for number, name in enumerate(MONTH.split("|"), 1)}
+_AMERICAN_ZONES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
+"""Short for standard or daylight time, whichever holds, and so not in the tz database."""
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d+)?")
@@ -29,13 +31,17 @@ _IN_FIGURES = re.compile(
     r"(?:^[^\W\d]+\.?,? |(?<![\d:]))"
     r"(\d{4}|\d\d?)[-/.年 ] ?(\d\d?)[-/.月 ] ?(\d{4}|\d\d?)(?![\d:])[.日]?"
 )
-_MONTH_IS_CLEAR = re.compile(r"\d{8}[T ,]|" + _MONTHS.replace(" ", "|"), re.I)
+_MONTH_IS_CLEAR = re.compile(rf"\d{{8}}[T ,]|{MONTH}", re.I)
 # dateutil reads "GMT+2" as POSIX does, as two hours behind.
 _NOISE = re.compile(r"(GMT|UTC) ?(?=[+-]\d)|\(.*\)|·")
 
 
 class AmbiguousDateError(ValueError):
     """Day and month could be either way round."""
+
+
+class UnclearZoneError(ValueError):
+    """An abbreviation with several meanings, such as IST, or with none."""
 
 
 def dated(items: Iterable[Item], name: str, day_first: bool | None) -> Iterator[Record]:
@@ -50,6 +56,9 @@ def dated(items: Iterable[Item], name: str, day_first: bool | None) -> Iterator[
             item.post.created_at = dates.parse(item.date)
         except AmbiguousDateError:
             return item
+        except UnclearZoneError as error:
+            detail = f"the zone {error} is unknown or ambiguous; write its offset, such as +05:30"
+            return bad(name, item.place, detail, BAD_DATE)
         except ValueError:
             detail = f"{shown(item.date)} is not a date such as 2024-01-31 17:30"
             return bad(name, item.place, detail, BAD_DATE)
@@ -189,9 +198,15 @@ def _by_dateutil(text: str) -> datetime:
     return when
 
 
-def _zone(name: str | None, offset: int | None) -> int:
-    """Seconds ahead of UTC. A name with no usual meaning, such as IST, counts as no zone."""
-    return _usual_offsets().get(name, 0) if name and offset is None else offset or 0
+def _zone(name: str | None, offset: int | None) -> tzinfo | int:
+    """A zone, or its seconds ahead of UTC."""
+    if name is None or offset is not None:
+        return offset or 0
+    if name in _AMERICAN_ZONES:
+        return ZoneInfo(f"America/{_AMERICAN_ZONES[name]}")
+    if name not in _usual_offsets():
+        raise UnclearZoneError(name)
+    return _usual_offsets()[name]
 
 
 @cache

@@ -3,6 +3,7 @@
 What has no platform's shape is read as objects whose fields have the usual names, or bare strings.
 """
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
@@ -15,7 +16,7 @@ from msgspec import UNSET, UnsetType
 from kg_hashtag.disk.opening import Content
 from kg_hashtag.readers import privacy
 from kg_hashtag.readers.columns import find_columns, missing_column
-from kg_hashtag.readers.json_values import ITEM, MAX_PATH, SAMPLES, Json, JsonText, Path
+from kg_hashtag.readers.json_values import ITEM, MAX_PATH, SAMPLES, Json, JsonText, Path, Reader
 from kg_hashtag.readers.problems import Found, Item, NoPostsError, found_or_skipped
 from kg_hashtag.readers.rows import from_row, with_listed_tags
 from kg_hashtag.records.posts import Post, Skipped
@@ -53,6 +54,14 @@ SHAPES = [
     Shape("instagram", "instagram.from_post", ["media.uri media.creation_timestamp"]),
 ]
 
+_PLATFORMS_OWN_FIELDS = {
+    "x": "^(user|author|protected|status)$|type$",
+    "mastodon": "^(type|to|cc|visibility)$",
+    "bluesky": "^(author|labels|kind|status)$|[tT]ype$",
+    "instagram": "type$",
+}
+"""Names of `privacy`'s marks that a platform's reader judges itself, or that mean nothing there."""
+
 _Places = dict[Path, list[Any]]
 """The top level and every list below it, outermost first, each with some of its items."""
 
@@ -80,10 +89,8 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
         for path, samples in places.items():
             for shape in SHAPES:
                 if platform in (None, shape.format) and _fits(shape, samples):
-                    module, function = shape.reader.split(".")
-                    reader = getattr(import_module(f"{__package__}.platforms.{module}"), function)
                     alike = [other for other in places if _fits(shape, places[other])]
-                    return text.read(path, reader, _beside(path, alike))
+                    return text.read(path, _reader_of(shape, samples), _beside(path, alike))
         if platform is not None:
             raise NoPostsError(
                 f"{content.name} is not in any format of {platform}. Leave out --format."
@@ -91,6 +98,24 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
     path, *others = _paths_of_posts(places, content.name, options)
     reader = partial(_from_fields if options.named_columns() else _from_usual, options)
     return with_listed_tags(text.read(path, reader, _beside(path, others)))
+
+
+def _reader_of(shape: Shape, samples: list[Any]) -> Reader:
+    """A platform's reader passes over unknown fields, but someone's script may have added marks."""
+    module, function = shape.reader.split(".")
+    reader: Reader = getattr(import_module(f"{__package__}.platforms.{module}"), function)
+    own = re.compile(_PLATFORMS_OWN_FIELDS[shape.format])
+    if not any(isinstance(one, dict) and privacy.has_marks(one, own) for one in samples):
+        return reader
+
+    def with_all_marks(item: Json) -> list[Item]:
+        items, audience = reader(item), privacy.of_fields(msgspec.json.decode(item))
+        for found in items:
+            if type(found) is Found:
+                found.audience = max(found.audience, audience)
+        return items
+
+    return with_all_marks
 
 
 def _from_usual(options: ReadOptions, item: Json) -> list[Item]:

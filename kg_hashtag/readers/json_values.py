@@ -7,10 +7,12 @@ the fields that it has no use for.
 import codecs
 import io
 import json
+import mmap
 import shutil
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, repeat
+from tempfile import TemporaryFile
 from typing import IO, Any, TypeVar
 
 import msgspec
@@ -32,7 +34,7 @@ T = TypeVar("T")
 SAMPLES = 100
 MAX_PATH = 6
 _SMALL_BYTES = 2**16
-_MAX_BYTES_FOR_JSON = 128 * opening.MEGABYTE
+_MAX_BYTES_IN_MEMORY = 128 * opening.MEGABYTE
 _AFTER_VALUE = b",; \t\r\n"
 _UNREADABLE = (ValueError, OverflowError, RecursionError)
 
@@ -105,11 +107,9 @@ class JsonText:
         return items
 
     def _split_document(self, top: bytes, rest: IO[bytes]) -> list[Any]:
-        data = io.BytesIO()
-        data.write(top)
-        shutil.copyfileobj(rest, data)
+        document = _whole(top, rest)
         try:
-            return _parsed(_split.decode_lines, data.getvalue())  # jq writes several in a row.
+            return _parsed(_split.decode_lines, document)  # jq writes several in a row.
         except UnicodeDecodeError:
             raise
         except _UNREADABLE as error:
@@ -119,6 +119,20 @@ class JsonText:
             ) from error
 
 
+def _whole(top: bytes, rest: IO[bytes]) -> bytes | mmap.mmap:
+    """A large document is mapped from a file, so that it need not fit in memory."""
+    data = io.BytesIO()
+    data.write(top)
+    while data.tell() <= _MAX_BYTES_IN_MEMORY:
+        if not data.write(rest.read(opening.MEGABYTE)):
+            return data.getvalue()
+    with TemporaryFile() as copy:
+        copy.write(data.getbuffer())
+        shutil.copyfileobj(rest, copy)
+        copy.flush()
+        return mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ)
+
+
 def _parsed(parse: Callable[[Any], T], text: Any) -> T:
     """msgspec reads a tweet 8 times as fast as `json`, but refuses what common programs write:
     Python's NaN, and the half of an emoji that JavaScript leaves where it cuts a text. `json`
@@ -126,7 +140,7 @@ def _parsed(parse: Callable[[Any], T], text: Any) -> T:
     try:
         return parse(text)
     except msgspec.DecodeError:
-        if len(text) > _MAX_BYTES_FOR_JSON:
+        if len(text) > _MAX_BYTES_IN_MEMORY:
             raise
     decoded = bytes(text).rstrip(_AFTER_VALUE).decode("utf-8-sig")
     value = json.loads(decoded, strict=False, parse_constant=lambda _: None)

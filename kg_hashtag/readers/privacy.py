@@ -14,6 +14,7 @@ from typing import Any
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers.columns import is_blank, is_set, plain_name
+from kg_hashtag.readers.dates import MONTH
 from kg_hashtag.readers.problems import Audience, Found, Item, shown
 from kg_hashtag.records.posts import Skipped
 from kg_hashtag.records.reading import ReadOptions
@@ -28,7 +29,7 @@ def _any_of(words: str) -> str:
 
 # Values, compared as `plain_name` gives them.
 _PUBLIC = (
-    "public unlisted quiet_public home everyone everybody anyone all world open visible"
+    "public published unlisted quiet_public home everyone everybody anyone all world open visible"
     " public_to_everyone member_network members_network öffentlich alle publique tout_le_monde"
     " público pública todos pubblico tutti openbaar iedereen publiczny offentlig herkese_açık"
     " публичный все 公開 公开 所有人 공개 전체공개"
@@ -39,6 +40,7 @@ _PUBLIC = (
 _FOLLOWERS = "private protected followers followers_only connections connections_only"
 _RESTRICTED = (
     "friends friends_only all_friends close_friends friends_of_friends mutuals mutual_friends"
+    " friends_except friends_except_acquaintances specific_friends"
     " only_me self_only circle trusted_friends subscribers_only members_only secret limited"
     " restricted confidential private_channel private_post privat nur_ich freunde privé privée"
     " moi_uniquement amis privado privada privato solo_yo amigos 非公開 私密 비공개"
@@ -60,7 +62,7 @@ _AUDIENCE_OF_VALUE = {
 _CHAT = re.compile("chatbsky|whatsappchat|chathistory|(direct|private)messages")
 
 _EVERYONE = re.compile(r"activitystreams#Public\b|['\"](as:)?Public['\"]")
-_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b|\w+ \d\d?\b|\d\d?(:\d\d| [^\W\d])")
+_DATE = re.compile(rf"\d{{1,4}}[-/.]\d\d?[-/.]\d|\d\d?(:\d\d| [^\W\d])|(?i:{MONTH})\w*\.? \d")
 _PROTECTED_IN_TEXT = re.compile(r"""(?i)(protected|private)['"]? ?[:=] ?true""")
 _ABOUT_ANOTHER = re.compile("quote|reply|replied|mention|retweet|parent|birth|target")
 _MAX_DEPTH = 8
@@ -109,6 +111,13 @@ def of_fields(fields: Mapping[str, Any], depth: int = 0) -> Audience:
     return audience
 
 
+def has_marks(fields: Mapping[str, Any], besides: re.Pattern[str], depth: int = 0) -> bool:
+    """Whether `of_fields` would judge a field whose name does not match `besides`."""
+    inner = (value for value in fields.values() if type(value) is dict and depth < _MAX_DEPTH)
+    names = tuple(name for name in fields if not besides.search(name))
+    return bool(marks_among(names)) or any(has_marks(one, besides, depth + 1) for one in inner)
+
+
 def protected_authors(page: Mapping[str, Any]) -> set[str]:
     """The ids of those in a page of X's API v2, which lists authors apart from their posts."""
     match page:
@@ -148,9 +157,10 @@ def marks_among(header: tuple[str, ...]) -> list[Mark]:
 
 
 def of_visibility(value: Any) -> Audience:
-    if isinstance(value, dict | list):
-        inner = value.values() if isinstance(value, dict) else value
-        known = [_known(word) for word in inner if isinstance(word, str)]
+    if isinstance(value, list):
+        return max(map(of_visibility, value), default=RESTRICTED)
+    if isinstance(value, dict):  # Such as Facebook's, in which one field of several is the setting.
+        known = [_known(word) for word in value.values() if isinstance(word, str)]
         return max((one for one in known if one is not None), default=RESTRICTED)
     if is_blank(value):
         return PUBLIC
@@ -198,6 +208,10 @@ _VISIBILITY = _any_of(
     " 公開範囲 公開設定 可见性 可见范围 공개범위"
 )
 _PRIVATE = _any_of("protected private privat privé privado privada privato geschützt protegido")
+_FOR_A_FEW = (
+    "(followers|friends|subscribers|members)only$|closefriends|trustedfriends|^forfriend$"
+    "|^(is|twitter)?(circle|secret|onlyme|restricted)(tweet|post)?$|exclusivityinfo"
+)
 _SENDER_OR_RECIPIENT = _any_of(
     "sender recipient receiver absender empfänger expéditeur destinataire remitente destinatario"
 )
@@ -205,16 +219,13 @@ _SENDER_OR_RECIPIENT = _any_of(
 _JUDGES: list[tuple[re.Pattern[str], Callable[[Any], Audience]]] = [
     (re.compile(pattern), judge)
     for pattern, judge in {
-        f"{_VISIBILITY}(settings?|level|status|type|value|this(post)?)?$": of_visibility,
-        f"(?<!un){_PRIVATE}(account|profile|item|post|tweets?)?$": _if_set(FOLLOWERS),
-        "(followers|friends|subscribers|members)only$|closefriends|trustedfriends"
-        "|^(is)?(circle|secret|onlyme|restricted)$|^forfriend$|exclusivityinfo": _if_set(
-            RESTRICTED
-        ),
+        f"{_VISIBILITY}(settings?|level|status|type|value|this(post)?|(on|for).+)?$": of_visibility,
+        f"(?<!un){_PRIVATE}(account|profile|user|status|item|post|tweets?)?$": _if_set(FOLLOWERS),
+        _FOR_A_FEW: _if_set(RESTRICTED),
         f"^{_SENDER_OR_RECIPIENT}|(sender|recipient)id$|^dmconversation|^convoid$|^participant(id)?s$"
         "|^visibleuserids$|^is(dm|direct)$|^(is)?(direct|private)message$": _if_set(DIRECT),
         "^(is)?public$": lambda value: PUBLIC if is_blank(value) or is_set(value) else RESTRICTED,
-        "(audience|scope|access|type|kind|status)$|^(typ|tipo|channel|folder)$": _of_kind,
+        "(audience|sharing|scope|access|type|kind|status)$|^(typ|tipo|channel|folder)$": _of_kind,
         "^(user|author|owner)$": _of_account,
         # A Bluesky author's wish not to be shown to people who are not logged in.
         "labels$": lambda value: RESTRICTED if "!no-unauthenticated" in str(value) else PUBLIC,

@@ -27,7 +27,8 @@ EVENING = datetime(2024, 1, 27, 17, 30, tzinfo=UTC)
         "2024-01-27 11:30:00 AM CST",
         "27.01.2024 18:30 CET",
         "28 Jan 2024 02:30 JST",
-        "27 Jan 2024 17:30 IST",  # India, Ireland or Israel: as good as no zone.
+        "27 Jan 2024 23:00 IST +0530",
+        "1/27/2024 9:30 AM PT",
         "Sat 27/01/2024 17:30",
         "sam. 27/01/2024 17:30:00,000",
         "Sat Jan 27 12:30:00 EST -0500 2024",
@@ -84,6 +85,18 @@ def test_days_without_a_time():
 def test_nothing_is_made_up_for_what_is_no_date(written):
     with pytest.raises(ValueError):
         Dates().parse(written)
+
+
+def test_an_american_zone_follows_daylight_time():
+    for written in ("7/27/2024 1:30 PM ET", "Jul 27, 2024 12:30 CT"):
+        assert Dates().parse(written) == EVENING.replace(month=7)
+
+
+@pytest.mark.parametrize("zone", ["IST", "XYZ"])
+def test_an_unclear_zone_is_never_guessed(records, zone):
+    _, unclear = records(f"text,date\na,2024-01-27 17:30\nb,2024-01-27 17:30 {zone}\n")
+    assert (unclear.reason, unclear.line) == ("bad date", 3)
+    assert f"the zone {zone} is unknown or ambiguous; write its offset" in unclear.detail
 
 
 def months(posts, dates, **options):

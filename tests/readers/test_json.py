@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from datetime import UTC, datetime
 
 import msgspec
@@ -7,6 +8,7 @@ import pytest
 from benchmarks.exports import json_lines
 from kg_hashtag import Post
 from kg_hashtag.errors import InputError
+from kg_hashtag.readers import json_values, read
 from kg_hashtag.records.posts import Skipped
 
 ITEMS = [
@@ -48,6 +50,20 @@ def test_a_long_document_is_read_to_its_end(posts, indent):
     many = [{"text": f"Post {number}", "likes": float("nan")} for number in range(20_000)]
     found = posts(json.dumps({"data": {"page": {"posts": many}}, "next": None}, indent=indent))
     assert [post.text for post in found] == [one["text"] for one in many]
+
+
+def test_a_large_document_is_not_held_in_memory(saved, monkeypatch):
+    monkeypatch.setattr(json_values, "_MAX_BYTES_IN_MEMORY", 2**20)
+    many = [{"text": f"Post {number}", "more": "x" * 10_000} for number in range(3000)]
+    file = saved(json.dumps({"posts": many}, indent=1))
+    tracemalloc.start()
+    try:
+        found = [post.text for post in read(file)]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert found == [one["text"] for one in many]
+    assert peak < file.stat().st_size / 2
 
 
 def test_a_line_that_is_no_page_like_the_others_is_reported(records):
