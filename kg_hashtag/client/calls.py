@@ -17,6 +17,7 @@ import msgspec
 from xopen import xopen
 
 from kg_hashtag import errors
+from kg_hashtag.disk.paths import user_path
 from kg_hashtag.disk.writing import new_file
 from kg_hashtag.errors import InputError, ServiceError
 from kg_hashtag.records.arguments import arguments_of, is_listing, plain, values_of
@@ -102,7 +103,7 @@ def upload(
         while piece := stream.read(PIECE_BYTES):
             yield piece
 
-    path = Path(file).expanduser()
+    path = user_path(file)
     with _opened(path) as stream:
         query = _given(options) | {"name": source or path.resolve().name}
         headers = {"Accept": JSON_LINES, "Content-Length": str(stream.seek(0, os.SEEK_END))}

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from kg_hashtag.disk.paths import user_path
+
 HOME_VARIABLE = "KG_HASHTAG_HOME"
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
@@ -26,7 +28,7 @@ def data_folder(given: str | os.PathLike[str] | None = None) -> Path:
     from platformdirs import user_data_dir  # Here, so that `--help` starts sooner.
 
     chosen = given or os.environ.get(HOME_VARIABLE) or user_data_dir("kg-hashtag")
-    return Path(chosen).expanduser()
+    return user_path(chosen)
 
 
 def make_private(folder: Path) -> None:

@@ -20,6 +20,7 @@ from typing import IO, Any, AnyStr
 
 from xopen import xopen
 
+from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError, KgHashtagError
 
 MEGABYTE = 2**20
@@ -123,7 +124,7 @@ def on_disk(file: Given) -> Iterator[Path | IO[bytes]]:
         raise InputError("A file's name is empty. Name a file, a folder, or - for standard input.")
     else:
         place: Path | IO[bytes]
-        path = place = Path(file)
+        path = place = user_path(file)
         with ExitStack() as stack:
             with translated(name_of(file)):
                 is_piped = is_standard_input(file)

@@ -18,8 +18,7 @@ from kg_hashtag.index.saving import (
 )
 from kg_hashtag.store import posts
 from kg_hashtag.store.aliases import resolved_aliases
-from kg_hashtag.store.database import Revision, Store
-from kg_hashtag.store.temporary import TemporaryStore
+from kg_hashtag.store.database import Revision, Store, TemporaryStore
 
 SAVE_AFTER_POSTS = 1_000
 """Fewer unsaved posts than this are quicker to append at each start than to save."""

@@ -1,8 +1,8 @@
 """Loading, listing and removing the ontologies of a data folder."""
 
 import os
-from pathlib import Path
 
+from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError
 from kg_hashtag.knowledge.parsed import Parsed, report_on
 from kg_hashtag.knowledge.sources import (
@@ -27,7 +27,7 @@ def load(store: Store, file: str | os.PathLike[str], name: str | None = None) ->
     """Import a file or a WordNet folder. The bare word `starter` brings back the built-in one."""
     with store.writing():
         pass  # A read-only folder is refused now, not after an hour of reading.
-    path = Path(file).expanduser()
+    path = user_path(file)
     if str(path) == STARTER and name in (None, STARTER) and not path.is_file():
         _checked_name(store, name, STARTER, None)
         with store.writing() as write:

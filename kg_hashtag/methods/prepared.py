@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from kg_hashtag.disk.paths import user_path
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.methods.base import Method
 from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
@@ -37,7 +38,7 @@ class Methods:
 def _version_of(file: str) -> Hashable:
     """Changes whenever the file does, or a file in the folder. The method names any fault."""
     try:
-        path = Path(file).expanduser()
+        path = user_path(file)
         stats = map(Path.stat, sorted(path.rglob("*")) if path.is_dir() else [path])
         return tuple((one.st_ino, one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in stats)
     except (OSError, RuntimeError, ValueError):

@@ -4,7 +4,6 @@ import csv
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from msgspec import Meta
 from scipy.sparse import csr_array
 
 from kg_hashtag.disk.opening import file_at, opened
+from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError
 from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.index.corpus import Corpus
@@ -171,7 +171,7 @@ def read_categories(file: str) -> Labels:
 
 def read_pairs(file: str, first: str, second: str) -> list[tuple[str, str]]:
     """The columns with these two headings or, if there are none, the file's only two."""
-    with opened(file_at(Path(file).expanduser(), file)) as content:
+    with opened(file_at(user_path(file), file)) as content:
         separator = max(",;\t", key=content.head_text.count)
         reader = csv.reader(content.lines(), delimiter=separator, skipinitialspace=True)
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]

@@ -1,14 +1,17 @@
 """Connections to the SQLite file, also on a full or read-only disk, and their errors."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+import msgspec
 
 from kg_hashtag.errors import BusyError, StoreError
 
 OLDEST_SQLITE = (3, 32)
 PATIENCE_SECONDS = 120
+IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 # Without `fullfsync`, macOS leaves a commit in the drive's cache, where a power cut loses it.
 _SETTINGS = """
@@ -136,6 +139,11 @@ def _connect(
     return sql
 
 
+def as_list(values: Sequence[object]) -> str:
+    """Any number of values as one parameter, for `IN_LIST` or `json_each`."""
+    return msgspec.json.encode(values).decode()
+
+
 def check_sqlite() -> None:
     with closing(sqlite3.connect(":memory:")) as sql, suppress(sqlite3.OperationalError):
         # Before 3.38, a build could leave the JSON functions out unasked.
@@ -148,6 +156,10 @@ def check_sqlite() -> None:
     )
 
 
+def is_busy(error: sqlite3.Error) -> bool:
+    return _name_of(error) == "SQLITE_BUSY"
+
+
 def busy(path: Path) -> BusyError:
     return BusyError(f"Another command is still using {path}. Try again.")
 
@@ -157,11 +169,10 @@ def translated(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        if (name := _name_of(error)) == "SQLITE_BUSY":
+        if is_busy(error):
             raise busy(path) from error
-        raise StoreError(
-            f"Cannot use {path}: {error}. {_REMEDIES.get(name, '')}".strip()
-        ) from error
+        remedy = _REMEDIES.get(_name_of(error), "")
+        raise StoreError(f"Cannot use {path}: {error}. {remedy}".strip()) from error
     except OSError as error:
         raise StoreError(f"Cannot use {path.parent}: {error.strerror}.") from error
 

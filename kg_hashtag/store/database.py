@@ -7,19 +7,22 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from tempfile import gettempdir
 from typing import NamedTuple
 
-from kg_hashtag.errors import BusyError, StoreError
+from kg_hashtag.errors import StoreError
 from kg_hashtag.store.connections import (
     PATIENCE_SECONDS,
     Reader,
+    Unnamed,
     Writer,
     busy,
     check_sqlite,
+    is_busy,
     translated,
 )
 from kg_hashtag.store.formats import FORMAT_VERSION, format_of, upgrade
@@ -27,8 +30,6 @@ from kg_hashtag.store.formats import FORMAT_VERSION, format_of, upgrade
 FILE_NAME = "store.sqlite"
 ATTEMPT_SECONDS = 2
 """A writer waits in short attempts, between which it can say so and be interrupted."""
-IN_LIST = "IN (SELECT value FROM json_each(?))"
-"""Takes any number of values, as one JSON list."""
 
 Position = tuple[int, int]
 """A post's place in time order: its moment, then its row."""
@@ -158,9 +159,12 @@ class Store:
         """Repeat until the attempt gives something true and finds no other command in its way."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         for number in count():
-            with suppress(BusyError), translated(self.path):
+            try:
                 if attempt():
                     return
+            except sqlite3.OperationalError as error:
+                if not is_busy(error):
+                    raise
             if time.monotonic() > deadline:
                 raise busy(self.path)
             if number == 0:
@@ -186,11 +190,37 @@ class Store:
             pass  # Every write begins by bringing the format up to date.
 
 
+class TemporaryStore(Store):
+    """A store of which nothing stays, even after a kill.
+
+    No second connection can reach it, so its readers and its writer take turns on one.
+    """
+
+    def __init__(self) -> None:
+        check_sqlite()
+        # This folder is never made: whoever looks there for a derived file finds none.
+        self.path = Path(gettempdir(), f"kg-hashtag-{secrets.token_hex(16)}", FILE_NAME)
+        self.writable, self._writer = True, None
+        self._read_lock = threading.RLock()
+        self._reader = Unnamed(self.path, self.writable)
+        self._create()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
+        with self.reading() as sql:
+            yield sql
+
+    @contextmanager
+    def _sole_writer(self) -> Iterator[sqlite3.Connection]:
+        with self._read_lock, translated(self.path):
+            yield self._reader.sql
+
+
 def _record_revision(write: Write) -> None:
-    moment, row = write.changed_from or (None, None)
     number = write.sql.execute(
-        "INSERT INTO revisions (stamp, from_moment, from_row) VALUES (?, ?, ?)",
-        [secrets.token_hex(8), moment, row],
+        "INSERT INTO revisions (stamp, from_moment, from_row)"
+        " VALUES (lower(hex(randomblob(8))), ?, ?)",
+        write.changed_from or (None, None),
     ).lastrowid
     if write.needs_erasure:
         write.sql.execute("INSERT INTO erasures DEFAULT VALUES")

@@ -1,10 +1,9 @@
 """Finding the stored posts that a new one may be a version of."""
 
-import json
 import sqlite3
 from collections.abc import Sequence
 
-from kg_hashtag.store.database import IN_LIST
+from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.identity import PRECISIONS, precision, wording_checksum
 from kg_hashtag.store.sources import ADDED
 from kg_hashtag.store.versions import Version, author_key
@@ -20,6 +19,17 @@ Stored = tuple[int, Version]
 def select(sql: sqlite3.Connection, condition: str, *parameters: object) -> list[Stored]:
     rows = sql.execute(f"SELECT row, {COLUMNS} FROM posts WHERE {condition}", parameters)
     return [(row[0], Version._make(row[1:])) for row in rows]
+
+
+def alike(sql: sqlite3.Connection, copies: Sequence[Version]) -> list[Stored]:
+    """For each of their fingerprints, one post that has it."""
+    rows = "row IN (SELECT (SELECT row FROM posts WHERE fingerprint = value) FROM json_each(?))"
+    return select(sql, rows, as_list([copy.fingerprint for copy in copies]))
+
+
+def held_ids(sql: sqlite3.Connection, ids: Sequence[str]) -> list[str]:
+    held = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM posts WHERE id = value)"
+    return [id for (id,) in sql.execute(held, [as_list(ids)])]
 
 
 def holders_of(sql: sqlite3.Connection, post: Version, *, by_add: bool) -> list[Stored]:
@@ -49,7 +59,7 @@ def with_outdated_wording(sql: sqlite3.Connection, copies: Sequence[Version]) ->
     wordings = [wording_checksum(copy.text, copy.tags) for copy in copies]
     found = sql.execute(
         "SELECT key FROM json_each(?) WHERE value IN (SELECT wording FROM outdated)",
-        [json.dumps(wordings)],
+        [as_list(wordings)],
     )
     return [copies[at] for (at,) in found]
 
@@ -67,7 +77,7 @@ def twins_of(sql: sqlite3.Connection, post: Version) -> list[Stored]:
     if (when := post.created_at) is None:
         found = where("created_at IS NULL AND (id IS NULL) IN (1, ?)", bool(post.id))
     else:
-        coarser = json.dumps([when - when % unit for unit in PRECISIONS])
+        coarser = as_list([when - when % unit for unit in PRECISIONS])
         found = where(f"created_at {IN_LIST} ORDER BY created_at DESC", coarser)
         found += where("created_at > ? AND created_at < ?", when, when + precision(when))
     return [one for one in found if author_key(one[1].author) == author_key(post.author)]

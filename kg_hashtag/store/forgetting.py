@@ -1,6 +1,5 @@
 """Deleting posts on request, and remembering that their traces have yet to be erased."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -8,7 +7,8 @@ from collections.abc import Iterator
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import ForgetReport
-from kg_hashtag.store.database import IN_LIST, Store, Write
+from kg_hashtag.store.connections import IN_LIST, as_list
+from kg_hashtag.store.database import Store, Write
 from kg_hashtag.store.finding import select
 from kg_hashtag.store.sources import ORPHANS, find_source
 from kg_hashtag.store.versions import author_key, encodable, one_line
@@ -65,7 +65,7 @@ def mark_erased(store: Store, number: int) -> None:
 
 
 def _delete(write: Write, rows: set[int]) -> None:
-    write.sql.execute(f"DELETE FROM posts WHERE row {IN_LIST}", [json.dumps(list(rows))])
+    write.sql.execute(f"DELETE FROM posts WHERE row {IN_LIST}", [as_list(list(rows))])
     write.needs_erasure = True
 
 
@@ -78,7 +78,7 @@ def _rows_of_post(sql: sqlite3.Connection, post: str) -> set[int]:
 
 def _choices(sql: sqlite3.Connection, rows: set[int]) -> Iterator[str]:
     """A name for each post that no other has or will have, and what tells it from the others."""
-    for row, post in select(sql, f"row {IN_LIST}", json.dumps(sorted(rows)[:MOST_CHOICES])):
+    for row, post in select(sql, f"row {IN_LIST}", as_list(sorted(rows)[:MOST_CHOICES])):
         when = "no date" if post.created_at is None else to_datetime(post.created_at).isoformat()
         yield f"row:{row} ({post.author or 'no author'}, {when}, {post.text[:20]!r})"
 
@@ -86,7 +86,7 @@ def _choices(sql: sqlite3.Connection, rows: set[int]) -> Iterator[str]:
 def _rows_of_author(sql: sqlite3.Connection, author: str) -> set[int]:
     key = author_key(one_line(author))
     names = sql.execute("SELECT DISTINCT author FROM posts WHERE author NOTNULL")
-    spellings = json.dumps([name for (name,) in names if author_key(name) == key])
+    spellings = as_list([name for (name,) in names if author_key(name) == key])
     return _rows(sql, f"posts WHERE author {IN_LIST}", spellings)
 
 

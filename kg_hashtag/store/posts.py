@@ -1,6 +1,5 @@
 """Reading posts back from the store."""
 
-import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import Post, Stats
+from kg_hashtag.store.connections import as_list
 from kg_hashtag.store.database import Position, Store
 from kg_hashtag.store.formats import format_of
 from kg_hashtag.store.sources import ADDED
@@ -54,7 +54,7 @@ def posts_at(store: Store, rows: Sequence[int]) -> list[Post]:
         found = sql.execute(
             f"SELECT {_post_columns(sql)} FROM json_each(?) AS wanted"
             " LEFT JOIN posts ON row = wanted.value ORDER BY wanted.key",
-            [json.dumps([int(row) for row in rows])],
+            [as_list([int(row) for row in rows])],
         )
         return [_post(*columns) for columns in found]
 

@@ -1,6 +1,5 @@
 """Where posts came from."""
 
-import json
 import os
 import sqlite3
 from collections.abc import Iterable
@@ -9,8 +8,10 @@ from pathlib import Path
 from typing import IO, NamedTuple, Self
 from zlib import crc32
 
+from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.reading import ReadOptions
+from kg_hashtag.store.connections import as_list
 from kg_hashtag.store.database import Store
 
 ADDED = 0
@@ -41,7 +42,8 @@ class Reading(NamedTuple):
 
 def source_path(store: Store, file: str | os.PathLike[str]) -> str:
     """The path under which a file was loaded. Its bare name will do if no other file has it."""
-    given, resolved = _storable(os.fspath(file)), _storable(str(Path(file).expanduser().resolve()))
+    resolved = _storable(str(user_path(file).resolve()))
+    given = _storable(os.fspath(file))
     with store.reading() as sql:
         paths = [path for (path,) in sql.execute("SELECT path FROM sources")]
     matches = [path for path in (given, resolved) if path in paths][:1]
@@ -77,7 +79,7 @@ def note_origins(
         "INSERT INTO origins (row, source, content, options)"
         " SELECT value, ?1, ?2, ?3 FROM json_each(?4) WHERE true ON CONFLICT (row, source)"
         " DO UPDATE SET (content, options) = (?2, ?3) WHERE (content, options) IS NOT (?2, ?3)",
-        [source, *(reading or (None, None)), json.dumps(sorted(rows))],
+        [source, *(reading or (None, None)), as_list(sorted(rows))],
     )
 
 

@@ -3,13 +3,13 @@
 Only digests are kept, of its id and of its content, since an id may hold the author's name.
 """
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from kg_hashtag.records.moments import DAY
+from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.identity import times_agree, wording_checksum
 from kg_hashtag.store.versions import Version, author_key
 
@@ -53,8 +53,8 @@ def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, 
                 by_content[_content_digest(copy, wording_checksum(copy.text, tags))].append(copy)
     found: dict[Version, int | None] = {}
     for mark, created_at, source in sql.execute(
-        "SELECT * FROM tombstones WHERE digest IN (SELECT value FROM json_each(?))",
-        [json.dumps([*by_id, *by_content])],
+        f"SELECT * FROM tombstones WHERE digest {IN_LIST}",
+        [as_list([*by_id, *by_content])],
     ):
         found |= dict.fromkeys(by_id[mark], source)
         for copy in by_content[mark]:

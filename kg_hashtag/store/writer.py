@@ -1,14 +1,13 @@
 """Writing one source's posts: new and unchanged ones in bulk, the others one by one."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 from kg_hashtag.records.moments import end_of_present
 from kg_hashtag.store import finding, identity, tombstones
-from kg_hashtag.store.database import IN_LIST, Position, Write
+from kg_hashtag.store.connections import IN_LIST, as_list
+from kg_hashtag.store.database import Position, Write
 from kg_hashtag.store.finding import COLUMNS, Stored, select, twins_of
 from kg_hashtag.store.sources import ADDED, Reading, note_origins
 from kg_hashtag.store.versions import Version, author_key
@@ -53,19 +52,12 @@ class SourceWriter:
         outcome.first_new_row = outcome.first_new_row or self._next_row
 
     def put(self, copies: list[Version]) -> None:
+        """A copy is plainly new if no post, stored or before it, has its id or its fingerprint."""
         copies = self._without_deleted(copies)
-        alike = select(
-            self._sql,
-            "row IN (SELECT (SELECT row FROM posts WHERE fingerprint = value) FROM json_each(?))",
-            json.dumps([copy.fingerprint for copy in copies]),
-        )
-        rows = {version: row for row, version in alike}
+        rows = {version: row for row, version in finding.alike(self._sql, copies)}
         taken: set[int | str | None] = {version.fingerprint for version in rows}
-        ids = self._sql.execute(
-            "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM posts WHERE id = value)",
-            [json.dumps([copy.id for copy in copies if copy.id and copy.fingerprint not in taken])],
-        )
-        taken.update(chain.from_iterable(ids))
+        unknown = [copy.id for copy in copies if copy.id and copy.fingerprint not in taken]
+        taken.update(finding.held_ids(self._sql, unknown))
         if not self._by_add:
             taken.update(it.fingerprint for it in finding.with_outdated_wording(self._sql, copies))
         new, others, unchanged = list[Placed](), list[Placed](), list[Stored]()
@@ -91,7 +83,7 @@ class SourceWriter:
                 self._edits.setdefault(copy, position)
 
     def delete(self, ids: Sequence[str]) -> None:
-        holders = select(self._sql, f"id {IN_LIST}", json.dumps(ids))
+        holders = select(self._sql, f"id {IN_LIST}", as_list(ids))
         named = [(row, post) for row, post in holders if tombstones.is_named_by_deletions(post)]
         tombstones.bury_ids(self._sql, self._source, ids)
         for row, post in named:

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from kg_hashtag.disk.opening import (
     size_on_disk,
     translated,
 )
+from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.readers import read
 from kg_hashtag.records.arguments import checked
@@ -114,7 +114,7 @@ class PostVerbs(OpenFolder):
     ) -> int:
         """Write every post as JSON Lines that `load` reads back, and return their number."""
         if isinstance(file, str | os.PathLike):
-            return export.export_to_file(self.corpus.store, Path(file), overwrite=overwrite)
+            return export.export_to_file(self.corpus.store, user_path(file), overwrite=overwrite)
         if not hasattr(file, "write"):
             raise InputError("file must be a path, or a binary file that is open for writing.")
         return export.export_to_stream(self.corpus.store, file)
@@ -122,5 +122,5 @@ class PostVerbs(OpenFolder):
 
 def _origin_of(file: Given) -> str:
     if isinstance(file, str | os.PathLike) and not is_standard_input(file):
-        return str(Path(file).resolve())
+        return str(user_path(file).resolve())
     return "-"

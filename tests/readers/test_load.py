@@ -14,7 +14,7 @@ import pytest
 from xopen import xopen
 
 from benchmarks.exports import json_lines, workbook, zipped
-from kg_hashtag import Post
+from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers import read
 
@@ -187,3 +187,12 @@ def test_forgetting_one_file_of_a_loaded_folder_names_the_folder(recommender, sa
     recommender.load(file.parent)
     with pytest.raises(InputError, match=r"holds it: .*all$"):
         recommender.forget(source=file)
+
+
+@pytest.mark.parametrize("path", ["a\0b", "\ud800"], ids=["NUL", "half an emoji"])
+def test_an_impossible_path_is_an_input_error(recommender, path):
+    for use in (recommender.load, recommender.export, recommender.load_ontology, Recommender):
+        with pytest.raises(InputError, match="no file's name may have"):
+            use(path)
+    with pytest.raises(InputError, match="no file's name may have"):
+        recommender.forget(source=path)
