@@ -42,7 +42,7 @@ def verb_command(
                 found = recommender.ask(asked)
             say_json(found) if as_json else show(asked, found)
 
-        run.__annotations__["asked"] = kind
+        run.__annotations__["asked"] = kind  # Whose fields `spread` makes into flags.
         commands.command(kind.verb, help=kind.__doc__)(spread(run))
         return show
 

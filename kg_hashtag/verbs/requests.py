@@ -2,6 +2,7 @@
 
 A field is an argument in all three and a flag of the command, and the docstring is their help.
 Positional arguments come in the order of the fields: those of the last base class first.
+So `Suggest(..., Ranking, Draft)` takes `text, author, at, k, method, min_score`.
 """
 
 import os
