@@ -1,6 +1,7 @@
 """The semantic methods: accuracy against their baselines, speed, and the fitting of weights.
 
 python -m benchmarks.semantic CORPORA              accuracy on the test tails
+python -m benchmarks.semantic --ablate CORPORA     the same, with one part left out at a time
 python -m benchmarks.semantic --speed CORPORA      building networks, cold and warm suggestions
 python -m benchmarks.semantic --fit CORPORA        layer weights, from the validation stretches
 """
@@ -28,26 +29,38 @@ from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.methods.semantic.builder import Stopwatch
 from kg_hashtag.methods.semantic.cache import Networks
-from kg_hashtag.methods.semantic.settings import Stages
+from kg_hashtag.methods.semantic.layers import LAYERS, WORD_LAYERS
+from kg_hashtag.methods.semantic.settings import SemanticSettings, Stages
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints
 from kg_hashtag.records.evaluation import Plan, Result
 from kg_hashtag.records.settings import Values
 
-METHODS = ("tfidf", "hybrid", "semantic")
+BASELINES = {
+    "tfidf": System("tfidf"),
+    "tfidf with votes": System("tfidf", {"vote_power": SemanticSettings.vote_power}),
+    "hybrid": System("hybrid"),
+}
+ABLATIONS: dict[str, Values] = {
+    "the post covered, not the draft": {"coverage": "post"},
+    "no votes": {"vote_power": 0},
+    "no query expansion": {"expand_query": False},
+    "no cosine": {"cosine_power": 0},
+    "no word layers": {f"layer_{name}": 0 for name in WORD_LAYERS},
+    **{f"no {name}": {f"layer_{name}": 0} for name in (*LAYERS, "embedding")},
+}
 RARE_USES = "1-9"
-TRIALS = 3_000
+TRIALS = 1_000
 LEAST_WEIGHT = 0.02
 """No layer is fitted away entirely: a knowledge-only match may rest on any one of them."""
 TIMED_DRAFTS, TIMED_NETWORKS = 100, 5_000
 
 
-def accuracy(files: dict[str, Path], plan: Plan, settings: Values) -> None:
-    systems = [System(method, settings if method == "semantic" else {}) for method in METHODS]
+def accuracy(files: dict[str, Path], plan: Plan, systems: dict[str, System]) -> None:
     results: list[list[Result]] = []
     for file in files.values():
         with Testbed.open(file) as testbed:
-            results.append(testbed.evaluate(systems, plan))
-    by_method = list(zip(METHODS, zip(*results, strict=True), strict=True))
+            results.append(testbed.evaluate([*systems.values()], plan))
+    by_method = list(zip(systems, zip(*results, strict=True), strict=True))
     header = ["Method", *files, "Mean"]
     overall = [[name, *with_mean([(r.p_at_1, r.r_at_5) for r in own])] for name, own in by_method]
     print_table("P@1 / R@5", header, overall)
@@ -57,7 +70,7 @@ def accuracy(files: dict[str, Path], plan: Plan, settings: Values) -> None:
         [name, *(shares(r.lead.r_at_5.low, r.lead.r_at_5.high) for r in own if r.lead)]
         for name, own in by_method[1:]
     ]
-    print_table("Lead over tfidf in R@5, 95% interval", header[:-1], leads)
+    print_table(f"Lead over {by_method[0][0]} in R@5, 95% interval", header[:-1], leads)
 
 
 def _rare_recall(result: Result) -> float:
@@ -152,7 +165,7 @@ def _accuracy(cases: list[Case], trials: Floats) -> Floats:
     found = np.zeros((len(trials), 2))
     for parts, starts, is_true, true_tags in cases:
         if is_true.any():
-            scores = np.maximum.reduceat(trials @ parts.T, starts, axis=1)
+            scores = np.add.reduceat((trials @ parts.T) ** SemanticSettings.vote_power, starts, 1)
             for tag in is_true.nonzero()[0]:
                 own = scores[:, [tag]]
                 place = (scores[:, :tag] >= own).sum(axis=1) + (scores[:, tag:] > own).sum(axis=1)
@@ -164,6 +177,7 @@ def _accuracy(cases: list[Case], trials: Floats) -> Floats:
 def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("--speed", action="store_true")
+    parser.add_argument("--ablate", action="store_true")
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--queries", type=int, help="ask only a sample of this many")
     parser.add_argument("--set", action="append", metavar="NAME=VALUE", help="for `semantic`")
@@ -178,7 +192,12 @@ def main() -> None:
     elif arguments.fit:
         fit(files, Plan(validation=True, queries=arguments.queries), settings)
     else:
-        accuracy(files, Plan(queries=arguments.queries), settings)
+        systems = {"semantic": System("semantic", settings)}
+        if arguments.ablate:
+            systems |= {name: System("semantic", settings | off) for name, off in ABLATIONS.items()}
+        else:
+            systems = BASELINES | systems
+        accuracy(files, Plan(queries=arguments.queries), systems)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from kg_hashtag.index.postings import Postings
 from kg_hashtag.store.database import Revision, Store
 
 INDEX_FILE, CACHE_FOLDER, LOCK_FILE = "index.bin", "cache", "index.lock"
-LAYOUT = 6
+LAYOUT = 7
 """Raise it when the same posts and knowledge would give other arrays: all files are rebuilt."""
 SPARE = 0.25
 """A column is saved with room to grow by this share, so that appending need not copy it."""

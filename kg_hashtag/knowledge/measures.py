@@ -12,20 +12,24 @@ from kg_hashtag.knowledge.table import NO_CONCEPT
 from kg_hashtag.knowledge.taxonomy import Ancestry
 from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.numeric.compiling import compiled
-from kg_hashtag.numeric.hashing import EMPTY, numbering, slot_of
+from kg_hashtag.numeric.hashing import EMPTY, places_by_key, slot_of
 
 
 class Closeness(NamedTuple):
     """Matrices of right by left. A pair with no shared ancestor has zeros."""
 
     shared: Floats
-    """The information content of the most informative shared ancestor."""
-    lin: Floats
-    """Lin (1998): 2 shared / (IC(a) + IC(b))."""
+    """The information content (IC) of the most informative shared ancestor."""
     wu_palmer: Floats
     """Wu and Palmer (1994): 2 depth / (steps + 2 depth), for the deepest shared ancestor."""
     path: Floats
     """1 / (1 + the fewest steps through a shared ancestor)."""
+    lin: Floats
+    """Lin (1998): 2 shared / (IC(a) + IC(b))."""
+    jiang_conrath: Floats
+    """Jiang and Conrath (1997): 1 - (IC(a) + IC(b) - 2 shared) / 2."""
+    structural: Floats
+    """shared / (λ IC(left) + (1 - λ) IC(right)), with λ the lesser depth's share of both."""
 
 
 class Descendants(NamedTuple):
@@ -43,15 +47,16 @@ class Descendants(NamedTuple):
 
 
 def closeness(ancestry: Ancestry, left: Ints, right: Ints) -> Closeness:
-    return Closeness(*_closeness(ancestry, left, right))
+    shared, wu_palmer, path = _by_ancestors(ancestry, left, right)
+    return Closeness(shared, wu_palmer, path, *_by_information(ancestry, left, right, shared, path))
 
 
 @compiled
-def _closeness(ancestry: Ancestry, left: Ints, right: Ints) -> Floats:
+def _by_ancestors(ancestry: Ancestry, left: Ints, right: Ints) -> Floats:
     (offsets, ancestors), steps, depths, information = ancestry
     below = _descendants(ancestry, left)
-    found = np.zeros((4, len(right), len(left)), np.float32)
-    most_shared, lin, wu_palmer, path = found[0], found[1], found[2], found[3]
+    found = np.zeros((3, len(right), len(left)), np.float32)
+    shared, wu_palmer, path = found[0], found[1], found[2]
     deepest = np.zeros(len(left))
     for row, concept in enumerate(right):
         if concept == NO_CONCEPT:
@@ -61,13 +66,11 @@ def _closeness(ancestry: Ancestry, left: Ints, right: Ints) -> Floats:
             ancestor = below.slots[slot_of(below.slots, below.ancestors, int(ancestors[at]))]
             if ancestor == EMPTY:
                 continue
-            shared, depth = information[ancestors[at]], 2.0 * depths[ancestors[at]]
+            content, depth = information[ancestors[at]], 2.0 * depths[ancestors[at]]
             for entry in range(below.offsets[ancestor], below.offsets[ancestor + 1]):
                 column, length = below.positions[entry], below.steps[entry] + steps[at]
-                pair, both = (row, column), information[concept] + information[left[column]]
-                share = 1.0 if length == 0 else min(1.0, 2 * shared / both) if both else 0.0
-                most_shared[pair] = max(most_shared[pair], shared)
-                lin[pair] = max(lin[pair], share)
+                pair = row, column
+                shared[pair] = max(shared[pair], content)
                 path[pair] = max(path[pair], 1 / (1 + length))
                 if length == 0:
                     deepest[column], wu_palmer[pair] = np.inf, 1
@@ -79,57 +82,36 @@ def _closeness(ancestry: Ancestry, left: Ints, right: Ints) -> Floats:
 
 
 @compiled
-def best_in_taxonomy(ancestry: Ancestry, left: Ints, right: Ints) -> tuple[Floats, Floats]:
-    """Each right-hand concept b's best match a on the left, by two measures.
-
-    With c the information that they share, Jiang and Conrath's is 1 - (IC(a) + IC(b) - 2c) / 2.
-    The structural one is c / (λ IC(a) + (1 - λ) IC(b)), with λ the lesser depth's share of both.
-    """
-    (offsets, ancestors), _, depths, information = ancestry
-    below = _descendants(ancestry, left)
-    least_below = np.ones(len(below.ancestors), np.float32)
-    for ancestor in range(len(least_below)):
-        for entry in range(below.offsets[ancestor], below.offsets[ancestor + 1]):
-            other = left[below.positions[entry]]
-            least_below[ancestor] = min(least_below[ancestor], information[other])
-    jiang_conrath, structural = np.zeros(len(right)), np.zeros(len(right))
+def _by_information(
+    ancestry: Ancestry, left: Ints, right: Ints, shared: Floats, path: Floats
+) -> Floats:
+    found = np.zeros((3, len(right), len(left)), np.float32)
+    lin, jiang_conrath, structural = found[0], found[1], found[2]
+    contents, depths = ancestry.information[left], ancestry.depths[left].astype(np.float32)
+    one, half, tiny = np.float32(1), np.float32(0.5), np.float32(1e-30)
     for row, concept in enumerate(right):
-        if concept == NO_CONCEPT:
-            continue
-        own, depth = information[concept], depths[concept]
-        for at in range(offsets[concept], offsets[concept + 1]):
-            ancestor = below.slots[slot_of(below.slots, below.ancestors, int(ancestors[at]))]
-            if ancestor == EMPTY:
-                continue
-            shared, least = information[ancestors[at]], least_below[ancestor]
-            jiang_conrath[row] = max(jiang_conrath[row], 1 - (least + own) / 2 + shared)
-            # λ is at most a half, which rules out most ancestors once a near one has matched.
-            if 2 * shared < structural[row] * (min(least, own) + own):
-                continue
-            for entry in range(below.offsets[ancestor], below.offsets[ancestor + 1]):
-                other = left[below.positions[entry]]
-                share = min(depth, depths[other]) / (depth + depths[other])
-                mixed = share * information[other] + (1 - share) * own
-                score = 1.0 if other == concept else shared / mixed if mixed else 0.0
-                structural[row] = max(structural[row], min(1.0, score))
-    return jiang_conrath, structural
+        own, depth = ancestry.information[concept], np.float32(ancestry.depths[concept])
+        for column in range(len(left)):
+            pair, mean = (row, column), half * (contents[column] + own)
+            share = min(depth, depths[column]) / (depth + depths[column])
+            mixed = own + share * (contents[column] - own)
+            # A concept is the same as itself even if, like the root, it holds no information.
+            is_same, is_related = np.float32(path[pair] == 1), np.float32(path[pair] > 0)
+            lin[pair] = max(is_same, min(one, shared[pair] / (mean + tiny)))
+            jiang_conrath[pair] = is_related * (one - mean + shared[pair])
+            structural[pair] = max(is_same, min(one, shared[pair] / (mixed + tiny)))
+    return found
 
 
 @compiled
 def _descendants(ancestry: Ancestry, concepts: Ints) -> Descendants:
     offsets, ancestors = ancestry.ancestors
-    pairs = [
-        (position, at)
-        for position, concept in enumerate(concepts)
-        if concept != NO_CONCEPT
-        for at in range(offsets[concept], offsets[concept + 1])
-    ]
-    slots, distinct, numbers = numbering(np.array([np.int64(ancestors[at]) for _, at in pairs]))
-    # A counting sort of the pairs by ancestor, which fills each one's entries from the end.
-    starts = np.bincount(numbers, minlength=len(distinct) + 1).cumsum()
-    positions, steps = np.empty(len(pairs), np.int32), np.empty(len(pairs), np.int32)
-    for pair, (position, at) in enumerate(pairs):
-        ancestor = numbers[pair]
-        starts[ancestor] -= 1
-        positions[starts[ancestor]], steps[starts[ancestor]] = position, ancestry.steps[at]
-    return Descendants(slots, distinct, starts, positions, steps)
+    known = (concepts != NO_CONCEPT).nonzero()[0]
+    size = (offsets[concepts[known] + 1] - offsets[concepts[known]]).sum()
+    positions, lineage, count = np.empty(size, np.int64), np.empty(size, np.int64), 0
+    for position in known:
+        for at in range(offsets[concepts[position]], offsets[concepts[position] + 1]):
+            positions[count], lineage[count] = position, at
+            count += 1
+    slots, distinct, (starts, order) = places_by_key(ancestors[lineage].astype(np.int64))
+    return Descendants(slots, distinct, starts, positions[order], ancestry.steps[lineage[order]])

@@ -9,6 +9,7 @@ from rapidfuzz.distance import JaroWinkler
 from kg_hashtag.knowledge.vectors import Vectors
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows
 from kg_hashtag.numeric.compiling import compiled
+from kg_hashtag.numeric.hashing import EMPTY, places_by_key, slot_of
 
 FAMILIES = 3
 """Of a word's features: first-order neighbours, second-order ones, and its synset's lemmas."""
@@ -81,49 +82,38 @@ def profiles(orders: tuple[Vectors, Vectors], lemmas: Rows, rows: Ints, concepts
 
 
 @compiled
-def best_overlaps(left: Profiles, right: Profiles) -> tuple[Floats, Floats]:
-    """Each right-hand word's best match on the left, by two measures.
+def overlaps(left: Profiles, right: Profiles) -> tuple[Floats, Floats]:
+    """Two matrices of right by left.
 
     Lin's (1998) is the information in the shared features over that in all features of both.
     The other is the mean of the three families' Jaccard indices.
     """
-    size, highest = len(left.totals), 0
-    for feature in left.features:
-        highest = max(highest, feature)
-    # For each feature, a linked list of its places on the left, counted from 1.
-    heads, nexts = np.zeros(highest + 2, np.int32), np.empty(len(left.features), np.int32)
-    owners = np.empty(len(nexts), np.int32)
-    for word in range(size):
-        for at in range(left.offsets[word], left.offsets[word + 1]):
-            nexts[at], owners[at] = heads[left.features[at]], word
-            heads[left.features[at]] = at + 1
-
-    lin, jaccard = np.zeros(len(right.totals)), np.zeros(len(right.totals))
-    common, shared = np.zeros((size, FAMILIES), np.int32), np.zeros(size)
-    touched, last_touched_by = np.empty(size, np.int32), np.full(size, -1, np.int32)
+    size = len(left.totals)
+    owners = np.repeat(np.arange(size), left.offsets[1:] - left.offsets[:-1])
+    slots, distinct, found = places_by_key(left.features.astype(np.int64))
+    offsets, places = found.offsets, found.values
+    lin = np.zeros((len(right.totals), size), np.float32)
+    jaccard, common = np.zeros(lin.shape, np.float32), np.zeros((size, FAMILIES), np.int32)
     for word in range(len(lin)):
-        count = 0
+        shares_some = False
         for at in range(right.offsets[word], right.offsets[word + 1]):
-            link = heads[min(right.features[at], highest + 1)]
-            while link:
-                other = owners[link - 1]
-                if last_touched_by[other] != word:
-                    touched[count], last_touched_by[other] = other, word
-                    count += 1
+            feature = slots[slot_of(slots, distinct, np.int64(right.features[at]))]
+            if feature == EMPTY:
+                continue
+            shares_some = True
+            for entry in range(offsets[feature], offsets[feature + 1]):
+                other, theirs = owners[places[entry]], left.information[places[entry]]
                 common[other, right.features[at] % FAMILIES] += 1
-                if left.information[link - 1] > 0 and right.information[at] > 0:
-                    shared[other] += left.information[link - 1] + right.information[at]
-                link = nexts[link - 1]
-        for at in range(count):
-            other, indices = touched[at], 0.0
-            if shared[other]:
-                lin[word] = max(
-                    lin[word], shared[other] / (left.totals[other] + right.totals[word])
-                )
+                if theirs > 0 and right.information[at] > 0:
+                    total = left.totals[other] + right.totals[word]
+                    lin[word, other] += (theirs + right.information[at]) / total
+        if not shares_some:
+            continue
+        for other in range(size):
             for family in range(FAMILIES):
                 both = common[other, family]
                 if both:
-                    indices += both / (left.sizes[other, family] + right.sizes[word, family] - both)
-                common[other, family] = 0
-            jaccard[word], shared[other] = max(jaccard[word], indices / FAMILIES), 0
+                    either = left.sizes[other, family] + right.sizes[word, family] - both
+                    jaccard[word, other] += both / either / FAMILIES
+                    common[other, family] = 0
     return lin, jaccard

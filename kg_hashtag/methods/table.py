@@ -24,7 +24,7 @@ METHODS = {
         "research.extensions:ExtendedPaths", "decayed paths through the co-occurrence graph"
     ),
     "semantic": Entry(
-        "methods.semantic.method:Semantic", "semantic networks, compared in seven layers"
+        "methods.semantic.method:Semantic", "semantic networks, compared in eight layers"
     ),
     "popular": Entry("research.baselines.popular:Popular", "the most used hashtags"),
     "nearest": Entry("research.baselines.nearest:Nearest", "the hashtags of similar, recent posts"),

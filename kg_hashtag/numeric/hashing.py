@@ -87,3 +87,16 @@ def positions(slots: Ints, distinct: Ints, wanted: Ints) -> Ints:
     for at in range(len(wanted)):
         found[at] = slots[slot_of(slots, distinct, wanted[at])]
     return found
+
+
+@compiled
+def places_by_key(keys: Ints) -> tuple[Ints, Ints, Rows]:
+    """As `numbering`, with a row for each distinct key: the places where it stands."""
+    slots, distinct, numbers = numbering(keys)
+    # A counting sort, which fills each row from its end.
+    offsets = np.bincount(numbers, minlength=len(distinct) + 1).cumsum()
+    places = np.empty(len(keys), np.int32)
+    for place, number in enumerate(numbers):
+        offsets[number] -= 1
+        places[offsets[number]] = place
+    return slots, distinct, Rows(offsets, places)

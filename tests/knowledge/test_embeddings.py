@@ -19,13 +19,15 @@ def model():
     return name
 
 
-def test_sentence_vectors_are_an_eighth_layer(recommender, model):
+def test_sentence_vectors_take_the_place_of_word_vectors(recommender, model):
     settings = {"embedding_model": model}
     close, far = (
         recommender.similar("My flight was cancelled", other, settings=settings).layers
         for other in ("Stuck at the airport again", "A recipe for lemon cake")
     )
     assert list(close) == [*LAYERS, "embedding"]
+    shipped = recommender.similar("My flight was cancelled", "Stuck at the airport again").layers
+    assert close["embedding"] != shipped["embedding"]
     assert close["embedding"] > far["embedding"] + 0.2
 
     recommender.add(

@@ -230,6 +230,12 @@ def test_wiki_markup_is_left_out():
     assert plain_text(text).replace("]", " ").split() == ["A", "horn", "sounds"]
 
 
+@pytest.mark.parametrize("stray", ["{{", "{|", "<ref>", "<!--", "}}", "</ref>"])
+def test_a_stray_wiki_bracket_loses_no_text(stray):
+    text = f'One {stray} two {{{{Box}}}} three<ref name="a/b">Smith</ref> four'
+    assert " ".join(filter(str.isalpha, plain_text(text).split())) == "One two three four"
+
+
 def test_the_commands(cli, write):
     file = write("tools.ttl", SKOS.replace("Docker", r"Docker\u001b[2J"))
     loaded = cli("ontology", "load", file).stdout

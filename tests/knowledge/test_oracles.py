@@ -42,6 +42,10 @@ def compared(toy, query, *candidates):
     return Comparison(toy.knowledge, toy.vectors, query.packed, packed)
 
 
+def layers_of(comparison):
+    return np.hstack((comparison.post_coverage(), comparison.relations(0.9, 0.8)))
+
+
 def told(network):
     words = [word for word, _ in network.weights]
     triples = {f"{words[a]} {RELATION_NAMES[kind]} {words[b]}" for a, kind, b in network.triples}
@@ -146,16 +150,26 @@ def test_a_part_joins_its_whole_directly_and_nothing_joins_through_the_root(toy)
 )
 def test_layers_on_pairs(toy, query, candidate, expected):
     comparison = compared(toy, unlinked(toy, **{query: 1}), unlinked(toy, **{candidate: 1}))
-    assert comparison.layers(0.9, 0.8)[0, :4].tolist() == near(expected)
+    assert comparison.post_coverage()[0].tolist() == near(expected)
 
 
 def test_seven_layers_and_their_total(toy):
     candidates = linked(toy, car=1, wheel=1), unlinked(toy), linked(toy, **CANDIDATE)
-    _, empty, layers = compared(toy, linked(toy, **QUERY), *candidates).layers(0.9, 0.8)
+    _, empty, layers = layers_of(compared(toy, linked(toy, **QUERY), *candidates))
     assert layers.tolist() == near([0.9502, 0.6792, 0.7547, 0.9502, 0.9, 0.5, 0.29])
     assert layers.mean() == near(0.7178)
     assert not empty.any()
-    assert not compared(toy, unlinked(toy), *candidates).layers(0.9, 0.8).any()
+    assert not layers_of(compared(toy, unlinked(toy), *candidates)).any()
+
+
+def test_coverage_of_the_draft(toy):
+    """From the pairs above: `puppy` meets `dog`, and `quux` itself, but only as an added word."""
+    weights = toy.weights(dog=1, quux=1)
+    post = SemanticNetwork(weights, originals=toy.weights(dog=1))
+    draft = toy.weights(puppy=3, quux=1)
+    [found] = compared(toy, SemanticNetwork(draft), post).draft_coverage(draft, 0.6)
+    puppy_and_dog = np.array([0.83333, 0.76471, 0.38889, 0.82353])
+    assert found.tolist() == near((3 * puppy_and_dog**3 + 0.6**3) / 4)
 
 
 def test_hybrid(toy):

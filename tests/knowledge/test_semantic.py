@@ -20,6 +20,7 @@ from kg_hashtag.methods.semantic.layers import LAYERS
 from kg_hashtag.methods.semantic.settings import Stages
 
 METHODS = ["semantic", "hybrid", "tfidf"]
+EVERY_LAYER = [*LAYERS, "embedding"]
 START = datetime(2024, 1, 1, tzinfo=UTC)
 TOPICS = {
     "jazz": "trumpet solo band concert club night",
@@ -29,8 +30,15 @@ TOPICS = {
 }
 DRAFT = "A puppy and a cat beside the car wheel"
 GOLDEN_DRAFT = "Rehearsed with my trombone, then baked bread for the band"
+GOLDEN_SETTINGS = {
+    "coverage": "post",
+    "expand_query": False,
+    "cosine_power": 0,
+    "vote_power": 0,
+    "layer_embedding": 0,
+} | {f"layer_{name}": 1 for name in LAYERS}
 GOLDEN = {
-    "semantic": {"BrassBand": 0.03675, "LiveMusic": 0.03675, "FarmersMarket": 0.02487},
+    "semantic": {"FarmersMarket": 0.3092, "ShopLocal": 0.3092, "Baking": 0.2651},
     "hybrid": {"FarmersMarket": 0.2047, "ShopLocal": 0.2047, "RealBread": 0.1943},
     "tfidf": {"FarmersMarket": 0.1518, "ShopLocal": 0.1518, "Baking": 0.1066},
 }
@@ -177,7 +185,8 @@ def test_scores_are_those_of_the_first_release(recommender, example_posts):
     recommender.remove_ontology("starter")
     recommender.load(example_posts)
     for method, expected in GOLDEN.items():
-        found = recommender.suggest(GOLDEN_DRAFT, method=method, k=3)
+        settings = GOLDEN_SETTINGS if method == "semantic" else {}
+        found = recommender.suggest(GOLDEN_DRAFT, method=method, k=3, settings=settings)
         assert {one.tag: one.score for one in found} == pytest.approx(expected, rel=1e-3)
 
 
@@ -185,6 +194,61 @@ def test_a_tie_goes_to_the_hashtag_with_more_posts(recommender):
     texts = ["trumpet #a", "trumpet #b", "trumpet! #b", "bread #c"]
     recommender.add(map(Post, texts))
     assert [found.tag for found in recommender.suggest("trumpet", method="tfidf")] == ["b", "a"]
+
+
+def test_several_close_posts_outvote_a_slightly_closer_one(recommender):
+    texts = ["trumpet solo #one", *(f"trumpet solo {n} #many" for n in ("here", "live", "today"))]
+    recommender.add(map(Post, [*texts, *CHATTER]))
+    by_votes, by_closest = (
+        recommender.suggest("trumpet solo", method="semantic", settings=settings)
+        for settings in ({}, {"vote_power": 0})
+    )
+    assert (by_votes[0].tag, by_closest[0].tag) == ("many", "one")
+    assert by_votes[0].score < 1
+
+
+def test_a_post_that_covers_the_draft_beats_one_that_the_draft_covers(recommender):
+    texts = ["Garden #vague", "Slugs ate the lettuce in the garden despite beer traps #slugs"]
+    recommender.add(map(Post, [*texts, *CHATTER]))
+    for coverage, tag in (("draft", "slugs"), ("post", "vague")):
+        draft, settings = "Slugs in my garden", {"coverage": coverage}
+        assert recommender.suggest(draft, method="semantic", settings=settings)[0].tag == tag
+
+
+def test_word_vectors_tell_apart_posts_that_share_the_same_words(recommender):
+    texts = ["Booked airport parking #travel", "Booked dental surgery #health"]
+    recommender.add(map(Post, [*texts, *CHATTER]))
+    for draft, tag in (("Booked my flight", "travel"), ("Booked for toothache", "health")):
+        assert recommender.suggest(draft, method="semantic")[0].tag == tag
+
+
+def test_word_vectors_find_a_post_that_wordnet_does_not(recommender):
+    recommender.add(map(Post, ["The cat sleeps #pets", *CHATTER]))
+    assert [one.tag for one in recommender.suggest("kitten", method="semantic")] == ["pets"]
+
+
+@pytest.mark.parametrize(
+    ("method", "settings", "cause"),
+    [
+        ("tfidf", {"sense_window": 3}, "disambiguate=false"),
+        ("tfidf", {"additions": 1}, "enrich=false"),
+        ("tfidf", {"addition_weight": 0.1}, "enrich=false network=false"),
+        ("hybrid", {"keep": 0.5}, "selection=none"),
+        ("hybrid", {"path_length": 2}, "network=false"),
+        ("semantic", {"hybrid_path": 2}, "similarity=layers"),
+        ("semantic", {"similarity": "hybrid", "layer_maps": 1}, "similarity=hybrid"),
+        ("semantic", {"layer_maps": "0", "alpha": 0.5}, "layer_maps=0"),
+        ("semantic", {"selection": "cfidf", "mu": 1}, "selection=cfidf"),
+    ],
+)
+def test_a_setting_that_would_do_nothing_is_refused(loaded, method, settings, cause):
+    with pytest.raises(InputError, match=f"{[*settings][-1]} does nothing with {cause}"):
+        loaded.suggest(DRAFT, method=method, settings=settings)
+
+
+def test_a_baseline_takes_the_settings_of_a_stage_that_is_switched_on(loaded):
+    found = answers(loaded, "tfidf", settings={"enrich": True, "additions": 1})
+    assert found != answers(loaded, "tfidf", settings={"enrich": True})
 
 
 def test_other_languages_keep_the_layers_that_need_no_english(recommender):
@@ -243,9 +307,9 @@ def test_each_stage_can_be_changed(loaded, name):
     assert loaded.network(text, settings={name: OTHER_STAGES[name]}) != loaded.network(text)
 
 
-@pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.parametrize("layer", EVERY_LAYER)
 def test_each_layer_can_stand_alone(loaded, layer):
-    settings = {f"layer_{other}": 0 for other in LAYERS if other != layer}
+    settings = {f"layer_{other}": 0 for other in EVERY_LAYER if other != layer}
     found = loaded.similar(DRAFT, "a dog in the garage", settings=settings)
     assert found.score == pytest.approx(found.layers[layer])
     assert 0 < found.score < 1
@@ -253,7 +317,7 @@ def test_each_layer_can_stand_alone(loaded, layer):
 
 def test_some_layer_must_be_on(loaded):
     with pytest.raises(InputError, match="Every layer"):
-        loaded.similar("a", "b", settings={f"layer_{layer}": 0 for layer in LAYERS})
+        loaded.similar("a", "b", settings={f"layer_{layer}": 0 for layer in EVERY_LAYER})
 
 
 def test_stage_times_add_up(loaded):
@@ -277,7 +341,7 @@ def test_a_long_text_gives_a_network_of_bounded_size(recommender):
 
 def test_similar_command(cli):
     found = json.loads(cli("similar", "trombone", "a trumpet", "--json").stdout)
-    assert list(found["layers"]) == list(LAYERS)
+    assert list(found["layers"]) == EVERY_LAYER
     assert (
         found["score"] > json.loads(cli("similar", "trombone", "bread", "--json").stdout)["score"]
     )

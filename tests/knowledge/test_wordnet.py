@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks import knowledge as gold
 from kg_hashtag.errors import InputError
-from kg_hashtag.knowledge.measures import best_in_taxonomy, closeness
+from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.reading import read_tokens
 from kg_hashtag.knowledge.sources import built_in, knowledge_of
 from kg_hashtag.knowledge.splitting import Splitter
@@ -71,7 +71,7 @@ def test_a_common_noun_comes_before_a_rare_name_but_not_before_a_place(label):
     assert knowledge.label(knowledge.lexicon.first_sense(label.lower())) == label
 
 
-def test_the_quick_best_match_equals_the_best_of_all_pairs():
+def test_measures_of_information_follow_their_formulas():
     ancestry = built_in().taxonomy.ancestry
     left, right = np.random.default_rng(0).integers(0, 96_000, (2, 300), dtype=np.int32)
     pairs, information = closeness(ancestry, left, right), ancestry.information
@@ -80,8 +80,8 @@ def test_the_quick_best_match_equals_the_best_of_all_pairs():
     share = np.minimum(*depths) / np.add(*depths)
     jiang_conrath = (1 - (mine + theirs) / 2 + pairs.shared) * (pairs.path > 0)
     structural = pairs.shared / (share * mine + (1 - share) * theirs)
-    expected = jiang_conrath.max(axis=1), structural.max(axis=1)
-    np.testing.assert_allclose(best_in_taxonomy(ancestry, left, right), expected, atol=1e-5)
+    np.testing.assert_allclose(pairs.jiang_conrath, jiang_conrath, atol=1e-5)
+    np.testing.assert_allclose(pairs.structural, structural.clip(0, 1), atol=1e-5)
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ class Builder:
     ) -> SemanticNetwork:
         stages, knowledge = self.stages, self.knowledge
         if stages.english_only and not english:
-            return SemanticNetwork({}, [], {}, english=False)
+            return SemanticNetwork({}, english=False)
         with watch.stage("representation"):
             originals = self._originals(lemmas, english, posts_with)
             with watch.stage("enrichment"):

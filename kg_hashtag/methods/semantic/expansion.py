@@ -1,13 +1,11 @@
 """Query expansion: what a draft asks of the posts, beyond its own words.
 
-With w a word's CF-IDF, u its uses in WordNet's tagged texts, and n the number of posts:
-
-    weight(word)       = w / sqrt(1 + u / (EVERYDAY_USES * (1 + n / TRUSTED_POSTS)))
+    weight(word)       = CF-IDF(word) * salience(word) ** SALIENCE_POWER
     fit(word, other)   = Lin(sense, other's sense) * likelihood(sense) * likelihood(other's sense)
     weight(substitute) = weight(word) * fit * (fit / best fit) ** RUNNER_UP_POWER
 
-The first discounts an everyday word, which a few posts can make seem rare. Substitutes are for a
-noun that no post holds, and so could match nothing: the closest words that posts do hold.
+Salience, the length of a shipped word vector, is low for an everyday word, however rare a few posts
+make that seem. Substitutes are for a noun that no post holds: the closest words that posts do hold.
 """
 
 import math
@@ -18,17 +16,23 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.index.lemmas import Lemmas
+from kg_hashtag.knowledge.embeddings import NO_WORD, cosines, embeddings, text_vectors
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, NOUN, PART_OF
+from kg_hashtag.knowledge.words import JOINER, keys_of
 from kg_hashtag.methods.semantic.builder import Builder
 from kg_hashtag.methods.semantic.network import Node, Weights, heaviest_first
+from kg_hashtag.numeric.arrays import Floats, Ints
+from kg_hashtag.numeric.hashing import positions
+from kg_hashtag.numeric.top_k import top_k
+from kg_hashtag.text.tokens import tokenise
 
-EVERYDAY_USES = 3
-"""Among few posts, a word with this many uses in WordNet's texts weighs 1 / sqrt(2) as much."""
-TRUSTED_POSTS = 1_000
-"""With this many posts, it takes twice the uses: the posts themselves tell what is rare."""
+SALIENCE_POWER = 1.25
+"""The least at which `oak` outweighs `buy`, even where only a substitute matches it."""
+UNKNOWN_SALIENCE = 0.35
+"""For a word with no vector: the median of the words in posts."""
 
 SUBSTITUTES_EACH = 3
 RUNNER_UP_POWER = 3
@@ -47,6 +51,10 @@ LARGEST_FAMILY = 40
 """A concept with more children or parts than this is too general to make them relatives."""
 LEMMAS_EACH = 3
 
+POSTS_SCANNED = 2_000
+LEAST_TEXT_COSINE = 0.3
+"""Where words find too few posts, so many of the newest are searched for vectors this close."""
+
 
 class Substitute(NamedTuple):
     """A word of the posts, for one of the draft. Each is in the sense that brings them close."""
@@ -63,11 +71,8 @@ class Expansion(NamedTuple):
 
 def expanded(lemmas: Lemmas, horizon: int, words: Weights, english: bool, wide: bool) -> Expansion:
     """The draft's words as ranking weighs them, with substitutes if `wide`."""
-    lexicon, weights = lemmas.knowledge.lexicon, {}
-    everyday = EVERYDAY_USES * (1 + horizon / TRUSTED_POSTS)
-    for node, weight in words.items():
-        uses = sum(lexicon.senses(node[0], english).values())
-        weights[node] = weight / math.sqrt(1 + uses / everyday)
+    lexicon, power = lemmas.knowledge.lexicon, SALIENCE_POWER if english else 0
+    weights = {node: weight * _salience(node[0]) ** power for node, weight in words.items()}
     posts_with = lemmas.posts_with([lemma for lemma, _ in words], horizon)
     unseen = {node[0]: weights[node] for node in words if wide and not posts_with[node[0]]}
     substitutes = [one for lemma in unseen for one in _substitutes(lemmas, horizon, lemma, english)]
@@ -91,6 +96,28 @@ def search_weights(builder: Builder, words: Weights, english: bool) -> dict[str,
             related += _relatives(builder.knowledge, node[1])
         weights |= dict.fromkeys(related, weight * stages.addition_weight * RELATED_SHARE)
     return weights | {lemma: weight for (lemma, _), weight in words.items()}
+
+
+def filled_up(posts: Ints, wanted: int, text: str, post_vectors: Ints) -> Ints:
+    """The posts and, if they are fewer than wanted, the others whose vectors are closest."""
+    if len(posts) == wanted:
+        return posts
+    size = len(post_vectors)
+    others = np.setdiff1d(np.arange(max(0, size - POSTS_SCANNED), size), posts, assume_unique=True)
+    margins = text_cosines(text, post_vectors[others]) - LEAST_TEXT_COSINE
+    return np.concatenate((posts, others[top_k(margins, wanted - len(posts))]))
+
+
+def text_cosines(text: str, others: Ints) -> Floats:
+    """The others are given as `text_vectors`."""
+    return cosines(others, text_vectors(tokenise([text]))[0])
+
+
+@lru_cache(20_000)
+def _salience(lemma: str) -> float:
+    shipped = embeddings()
+    rows = positions(shipped.costs.slots, shipped.costs.keys, keys_of(lemma.split(JOINER)))
+    return math.hypot(*np.where(rows == NO_WORD, UNKNOWN_SALIENCE, shipped.salience[rows]))
 
 
 def _substitutes(lemmas: Lemmas, horizon: int, lemma: str, english: bool) -> list[Substitute]:

@@ -1,25 +1,33 @@
-"""One network against many: the seven layers, and the simpler measures of the baselines.
+"""One network against many: the layers, and the simpler measures of the baselines.
 
-Most layers give each node of a candidate its best match in the query and take the weighted mean.
-Candidates share most of their nodes, so each distinct node is matched only once.
+Four layers compare words in pairs, and take the weighted mean of one side's best matches:
+
+    coverage of the post    sum(w(b) * max(s(a, b) for a in draft) for b in post) / sum(w(b))
+    coverage of the draft   sum(w(a) * max(s(a, b) for b in post) ** 3 for a in draft) / sum(w(a))
+
+The first is the paper's. It favours short, vague posts, so ranking uses the second. The other three
+layers compare relations. Candidates share most of their nodes, so each is matched only once.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from kg_hashtag.knowledge.measures import best_in_taxonomy, closeness
-from kg_hashtag.knowledge.overlaps import Profiles, best_overlaps, profiles
+from kg_hashtag.knowledge.measures import closeness
+from kg_hashtag.knowledge.overlaps import Profiles, overlaps, profiles
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, PART_OF
 from kg_hashtag.knowledge.vectors import WordVectors
-from kg_hashtag.methods.semantic.network import NODE, TRIPLE_END, Packed
+from kg_hashtag.methods.semantic.network import NODE, TRIPLE_END, Packed, SemanticNetwork, Weights
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows
 from kg_hashtag.numeric.compiling import compiled
 from kg_hashtag.numeric.hashing import EMPTY, numbering, positions, slot_of
 
-LAYERS = ("wordnet", "wikipedia", "semantics", "structural", "explicit", "implicit", "maps")
+WORD_LAYERS = ("wordnet", "wikipedia", "semantics", "structural")
+LAYERS = (*WORD_LAYERS, "explicit", "implicit", "maps")
 HYBRID_PARTS = ("cosine", "information", "path")
+MATCH_POWER = 3
+"""Unrelated words have a similarity of up to a half, which must count for next to nothing."""
 _SPREAD = 0x2545F4914F6CDD1D
 
 
@@ -32,6 +40,7 @@ class NetworkBatch:
         self.sizes = np.array([len(network.nodes) for network in networks]) // NODE.itemsize
         self.offsets = np.concatenate(([0], self.sizes.cumsum()))
         self.weights = nodes["weight"].astype(np.float64)
+        self.is_original = nodes["is_original"]
         keys = nodes["word"] + nodes["concept"] * np.int64(_SPREAD)
         self.slots, self.keys, self.numbers = numbering(keys)
         """`numbers` says which distinct node each node is."""
@@ -45,6 +54,12 @@ class NetworkBatch:
 
     def means(self, values: Floats) -> Floats:
         return _means(self.offsets, self.numbers, np.ones_like(self.weights), values[:, None])
+
+    def maxima(self, values: Floats, added_share: float) -> Floats:
+        """For each network, the maxima of values by distinct node. Added ones count in part."""
+        shares = np.where(self.is_original, 1, added_share).astype(np.float32)
+        flat = _maxima(self.offsets, self.numbers, shares, values.reshape(len(values), -1))
+        return flat.reshape(-1, *values.shape[1:])
 
     def shares_of_triples(self, *flags: Flags) -> Floats:
         """For each network, the share of its triples whose ends are both flagged."""
@@ -81,26 +96,36 @@ class Comparison:
         self._twins = self._candidates.places_in(self._query)
         self._in_query = self._twins != EMPTY
 
-    def layers(self, delta: float, alpha: float) -> Floats:
-        """A column for each of LAYERS."""
+    def post_coverage(self) -> Floats:
+        """A column for each of WORD_LAYERS."""
+        best = (pairs.max(axis=1, initial=0) for pairs in self._pairs(self._query))
+        return self._candidates.weighted_means(*(np.where(self._in_query, 1, s) for s in best))
+
+    def draft_coverage(self, words: Weights, added_share: float) -> Floats:
+        """A column for each of WORD_LAYERS. A word matches itself whatever its sense."""
+        draft = NetworkBatch([SemanticNetwork(words).packed])
+        same = (draft.words[:, None] == self._candidates.words).nonzero()
+        pairs = np.stack(self._pairs(draft), axis=1)
+        pairs[same[1], :, same[0]] = 1
+        best = self._candidates.maxima(pairs, added_share)
+        return best**MATCH_POWER @ draft.weights / draft.weights.sum()
+
+    def relations(self, delta: float, alpha: float) -> Floats:
+        """A column for each of the other LAYERS."""
         query, candidates, in_query = self._query, self._candidates, self._in_query
-        ancestry = self._knowledge.taxonomy.ancestry
-        wordnet, structural = best_in_taxonomy(ancestry, query.concepts, candidates.concepts)
-        wikipedia, semantics = best_overlaps(self._profiles(query), self._profiles(candidates))
-        matches = (wordnet, wikipedia, semantics, structural)
-        by_node = candidates.weighted_means(*(np.where(in_query, 1, best) for best in matches))
         # A network holds every relation among its nodes, so a triple is there if both ends are.
         concepts = numbering(query.concepts.astype(np.int64))[:2]
         has_concept = positions(*concepts, candidates.concepts.astype(np.int64)) != EMPTY
         by_triple = (
             1 - delta + (2 * delta - 1) * candidates.shares_of_triples(has_concept, in_query)
         )
-        found = np.hstack((by_node, by_triple, candidates.means(self._on_maps(alpha))))
-        return found.clip(0, 1) * (candidates.sizes * query.sizes > 0)[:, None]
+        found = np.hstack((by_triple, candidates.means(self._on_maps(alpha))))
+        return found * (candidates.sizes * query.sizes > 0)[:, None]
 
-    def cosines(self, other: Packed | None = None) -> Floats:
-        """With the query, or with another network in its place."""
-        return self._candidates.cosines(self._query if other is None else NetworkBatch([other]))
+    def cosines(self, words: Weights | None = None) -> Floats:
+        """With the query, or with these words in its place."""
+        other = self._query if words is None else NetworkBatch([SemanticNetwork(words).packed])
+        return self._candidates.cosines(other)
 
     def hybrid(self) -> Floats:
         """A column for each of HYBRID_PARTS."""
@@ -109,6 +134,13 @@ class Comparison:
         information = pairs.shared.max(axis=1, initial=0).astype(np.float64)
         path = np.where(self._in_query, 1, pairs.path.max(axis=1, initial=0))
         return np.column_stack((self.cosines(), candidates.weighted_means(information, path)))
+
+    def _pairs(self, draft: NetworkBatch) -> list[Floats]:
+        """For each of WORD_LAYERS, a matrix of the candidates' distinct nodes by the draft's."""
+        posts = self._candidates
+        in_taxonomy = closeness(self._knowledge.taxonomy.ancestry, draft.concepts, posts.concepts)
+        lin, jaccard = overlaps(self._profiles(draft), self._profiles(posts))
+        return [in_taxonomy.jiang_conrath, lin, jaccard, in_taxonomy.structural]
 
     def _profiles(self, networks: NetworkBatch) -> Profiles:
         vectors, lemmas = self._vectors, self._knowledge.lexicon.lemma_rows
@@ -170,6 +202,17 @@ def _means(offsets: Ints, numbers: Ints, weights: Floats, values: Floats) -> Flo
                 total += weights[at] * values[numbers[at], column]
                 weight += weights[at]
             found[network, column] = total / weight if weight else 0.0
+    return found
+
+
+@compiled
+def _maxima(offsets: Ints, numbers: Ints, shares: Floats, values: Floats) -> Floats:
+    found = np.zeros((len(offsets) - 1, values.shape[1]), np.float32)
+    for network in range(len(found)):
+        for at in range(offsets[network], offsets[network + 1]):
+            best, row, share = found[network], values[numbers[at]], shares[at]
+            for column in range(len(row)):
+                best[column] = max(best[column], share * row[column])
     return found
 
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -10,19 +10,27 @@ import numpy as np
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.knowledge.embeddings import text_vectors
 from kg_hashtag.knowledge.reading import read_tokens
+from kg_hashtag.knowledge.sentences import SentenceModel
 from kg_hashtag.methods.base import Drafts, Method, Scores
 from kg_hashtag.methods.semantic.bridges import bridges
 from kg_hashtag.methods.semantic.builder import Stopwatch
 from kg_hashtag.methods.semantic.cache import NetworkCache, Networks
-from kg_hashtag.methods.semantic.embeddings import Embedder
-from kg_hashtag.methods.semantic.expansion import Substitute, expanded, search_weights
+from kg_hashtag.methods.semantic.expansion import (
+    Substitute,
+    expanded,
+    filled_up,
+    search_weights,
+    text_cosines,
+)
 from kg_hashtag.methods.semantic.layers import HYBRID_PARTS, LAYERS, Comparison
-from kg_hashtag.methods.semantic.network import SemanticNetwork
-from kg_hashtag.methods.semantic.settings import Retrieval, SemanticSettings, shares
+from kg_hashtag.methods.semantic.network import SemanticNetwork, Weights
+from kg_hashtag.methods.semantic.settings import Retrieval, SemanticSettings, idle_settings, shares
 from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.records.knowledge import Network, Similarity
 from kg_hashtag.store.posts import posts_at
+from kg_hashtag.text.hashtags import without_hashtags
 from kg_hashtag.text.tokens import tokenise
 
 LEAST_COSINE = 0.05
@@ -30,10 +38,22 @@ LEAST_COSINE = 0.05
 TIE_BREAK = 1e-9
 """Too little to reorder unequal scores: it favours the hashtag with more posts that close."""
 QUOTED_CHARACTERS = 100
+REMEMBERED_TEXTS = 50_000
+
+
+class Candidates(NamedTuple):
+    """The posts that were found for a draft, to be measured."""
+
+    draft: str
+    english: bool
+    words: Weights
+    """The draft's, as ranking weighs them."""
+    posts: Ints
+    comparison: Comparison
 
 
 class Match(NamedTuple):
-    """A draft against its candidate posts."""
+    """A draft and its measured candidates."""
 
     cache: NetworkCache
     network: SemanticNetwork
@@ -43,13 +63,15 @@ class Match(NamedTuple):
     substitutes: list[Substitute]
 
 
-class ClosestPost(Method):
-    """`semantic` and its baselines: a hashtag scores the closest post that carries it."""
+class NearestNetworks(Method):
+    """`semantic` and its baselines: they differ only in how they measure a post."""
 
     settings: Retrieval
 
     def __init__(self, corpus: Corpus, settings: Any) -> None:
         super().__init__(corpus, settings)
+        for name, cause in idle_settings(settings).items():
+            raise InputError(f"The setting {name} does nothing with {cause}. Leave it out.")
         self._stages = settings.stages()
         self._watch = Stopwatch()
         self.stage_seconds = self._watch.seconds
@@ -60,7 +82,7 @@ class ClosestPost(Method):
         """The parts of the similarity by name, each with its share."""
 
     @abstractmethod
-    def measure(self, comparison: Comparison, text: str, posts: Ints) -> Floats:
+    def measure(self, candidates: Candidates) -> Floats:
         """A column for each part."""
 
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
@@ -92,20 +114,22 @@ class ClosestPost(Method):
         with self._watch.stage("similarity"):
             words, power = network.originals, self.settings.cosine_power
             substitutes: list[Substitute] = []
-            if power:
+            if self.settings.expand_query:
                 wide = stages.enrich and stages.enrich_map
                 words, substitutes = expanded(cache.lemmas, horizon, words, english, wide)
             wanted = search_weights(builder, words, english)
             posts = cache.lemmas.search(wanted, horizon, self.settings.candidates)
+            if self.settings.expand_query and english:
+                vectors = self.corpus.index.post_vectors.values[:horizon]
+                posts = filled_up(posts, self.settings.candidates, text, vectors)
             if not len(posts):
                 return Match(cache, network, posts, np.zeros((0, len(self.weights))), [])
             candidates = cache.of_posts(posts.tolist(), self._watch)
             comparison = Comparison(builder.knowledge, builder.vectors, network.packed, candidates)
-            parts = self.measure(comparison, text, posts)
+            parts = self.measure(Candidates(text, english, words, posts, comparison))
             if power:
-                asked = SemanticNetwork(builder.enricher.enriched(words, english), [], words)
-                cosines = LEAST_COSINE + (1 - LEAST_COSINE) * comparison.cosines(asked.packed)
-                parts = parts * cosines[:, None] ** power
+                cosines = comparison.cosines(builder.enricher.enriched(words, english))
+                parts = parts * (LEAST_COSINE + (1 - LEAST_COSINE) * cosines[:, None]) ** power
             return Match(cache, network, posts, parts, substitutes)
 
     def _networks(
@@ -129,15 +153,19 @@ class ClosestPost(Method):
         uses = index.post_tags.rows.take(posts)
         tags, numbers = np.unique(uses.values, return_inverse=True)
         closeness = similarities[uses.owners()].astype(np.float32)
-        best = np.zeros(len(tags))
-        np.maximum.at(best, numbers, closeness)
-        ties = np.bincount(numbers, closeness == best[numbers], len(tags))
-        best *= 1 - TIE_BREAK * (self.settings.candidates - ties) / self.settings.candidates
-        keys = index.tags.names
-        return {keys[tag]: score for tag, score in zip(tags.tolist(), best.tolist(), strict=True)}
+        if power := self.settings.vote_power:
+            votes = np.bincount(numbers, closeness.astype(np.float64) ** power)
+            scores = (votes / (1 + votes)) ** (1 / power)
+        else:
+            scores = np.zeros(len(tags))
+            np.maximum.at(scores, numbers, closeness)
+            ties = np.bincount(numbers, closeness == scores[numbers], len(tags))
+            scores *= 1 - TIE_BREAK * (1 - ties / self.settings.candidates)
+        keys = [index.tags.names[tag] for tag in tags.tolist()]
+        return dict(zip(keys, scores.tolist(), strict=True))
 
 
-class Semantic(ClosestPost):
+class Semantic(NearestNetworks):
     Settings = SemanticSettings
     file_settings = ("embedding_model",)
     settings: SemanticSettings
@@ -146,19 +174,26 @@ class Semantic(ClosestPost):
         super().__init__(corpus, settings)
         if not any(self.weights.values()):
             raise InputError("Every layer is switched off. Give at least one a weight above 0.")
-        wanted = "embedding" in self.weights
-        self._embedder = Embedder(settings.embedding_model) if wanted else None
+        if settings.embedding_model:
+            model = SentenceModel(settings.embedding_model)
+            self._embed = lru_cache(REMEMBERED_TEXTS)(lambda text: model.embed([text])[0])
 
     @cached_property
     def weights(self) -> dict[str, float]:
         settings = self.settings
         if settings.similarity == "hybrid":
             return shares(settings, "hybrid", HYBRID_PARTS)
-        embeds = bool(settings.embedding_model and settings.layer_embedding)
-        return shares(settings, "layer", LAYERS + ("embedding",) * embeds)
+        return shares(settings, "layer", (*LAYERS, "embedding"))
 
-    def measure(self, comparison: Comparison, text: str, posts: Ints) -> Floats:
-        return self._layers(comparison, text, self._texts(posts) if self._embedder else [])
+    def measure(self, candidates: Candidates) -> Floats:
+        draft, english, words, posts, comparison = candidates
+        if self.settings.embedding_model:
+            cosines = self._sentence_cosines(draft, self._texts(posts))
+        else:
+            cosines = text_cosines(draft, self.corpus.index.post_vectors.values[posts]) * english
+        return self._parts(
+            comparison, cosines, words if self.settings.coverage == "draft" else None
+        )
 
     def network(self, text: str, horizon: int) -> Network:
         cache, [network] = self._networks([text], horizon)
@@ -169,15 +204,28 @@ class Semantic(ClosestPost):
         cache, (query, other) = self._networks([first, second], horizon)
         builder, weights = cache.builder, self.weights
         comparison = Comparison(builder.knowledge, builder.vectors, query.packed, [other.packed])
-        [parts] = self._layers(comparison, first, [second]).tolist()
+        if self.settings.embedding_model:
+            cosines = self._sentence_cosines(first, [second])
+        else:
+            cosines = text_cosines(first, text_vectors(tokenise([second]))) * query.english
+        [parts] = self._parts(comparison, cosines).tolist()
         layers = dict(zip(weights, parts, strict=True))
         total = sum(weights[name] * score for name, score in layers.items())
         return Similarity(total, layers, dict(weights), bridges(builder, query, other))
 
-    def _layers(self, comparison: Comparison, text: str, others: Sequence[str]) -> Floats:
-        if self.settings.similarity == "hybrid":
+    def _parts(
+        self, comparison: Comparison, cosines: Floats, words: Weights | None = None
+    ) -> Floats:
+        settings = self.settings
+        if settings.similarity == "hybrid":
             return comparison.hybrid()
-        layers = comparison.layers(self.settings.delta, self.settings.alpha)
-        if not self._embedder:
-            return layers
-        return np.column_stack((layers, self._embedder.cosines(text, others)))
+        if words:
+            by_word = comparison.draft_coverage(words, settings.addition_weight)
+        else:
+            by_word = comparison.post_coverage()
+        by_relation = comparison.relations(settings.delta, settings.alpha)
+        return np.column_stack((by_word, by_relation, cosines)).clip(0, 1)
+
+    def _sentence_cosines(self, text: str, others: Sequence[str]) -> Floats:
+        vectors = np.array([self._embed(without_hashtags(each)) for each in (text, *others)])
+        return vectors[1:] @ vectors[0]

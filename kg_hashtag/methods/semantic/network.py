@@ -1,7 +1,7 @@
 """A semantic network: words in their senses, the liaisons that join them, and their relations."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple, TypeVar, cast
@@ -22,7 +22,7 @@ Weighed = TypeVar("Weighed", str, Node)
 Triple = tuple[int, int, int]
 """From, relation, to; by position among the nodes."""
 
-NODE = np.dtype([("word", "<i8"), ("concept", "<i4"), ("weight", "<f4")])
+NODE = np.dtype([("word", "<i8"), ("concept", "<i4"), ("weight", "<f4"), ("is_original", "?")])
 TRIPLE_END = np.dtype(np.uint16)
 
 
@@ -36,8 +36,8 @@ class Packed(NamedTuple):
 @dataclass(frozen=True)
 class SemanticNetwork:
     weights: Weights
-    triples: list[Triple]
-    originals: Weights
+    triples: Sequence[Triple] = ()
+    originals: Weights = field(default_factory=dict)
     """The text's own concepts, including any that selection dropped."""
     liaisons: frozenset[Node] = frozenset()
     english: bool = True
@@ -47,6 +47,7 @@ class SemanticNetwork:
         nodes = np.empty(len(self.weights), NODE)
         nodes["word"] = keys_of([lemma for lemma, _ in self.weights])
         nodes["concept"], nodes["weight"] = concepts_of(self.weights), list(self.weights.values())
+        nodes["is_original"] = [node in self.originals for node in self.weights]
         ends = [end for source, _, target in self.triples for end in (source, target)]
         return Packed(nodes.tobytes(), np.array(ends, TRIPLE_END).tobytes())
 

@@ -1,6 +1,6 @@
 """Every stage, cohesion, layer and weight of the semantic methods, each a flat setting."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -8,6 +8,7 @@ from msgspec import Meta
 Share = Annotated[float, Meta(ge=0, le=1)]
 Weight = Annotated[float, Meta(ge=0, le=1_000)]
 """Weights of one group are scaled to sum to 1, and 0 switches a member off."""
+Power = Annotated[float, Meta(ge=0, le=4)]
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,12 @@ class Stages:
 @dataclass(frozen=True)
 class Retrieval(Stages):
     candidates: Annotated[int, Meta(ge=1, le=1_000)] = 200
-    cosine_power: Annotated[float, Meta(ge=0, le=4)] = 0.0
-    """In ranking, a post's similarity is multiplied by this power of its network's cosine.
-
-    The layers ask only how much of a post the draft covers, which favours short, vague posts.
-    Above 0, the draft is also `Widened` for that cosine and for the search.
-    """
+    expand_query: bool = False
+    """Weigh the draft's words by salience, and find substitutes for nouns that no post holds."""
+    cosine_power: Power = 0.0
+    """In ranking, a post's similarity is multiplied by this power of its network's cosine."""
+    vote_power: Annotated[float, Meta(ge=0, le=20)] = 0.0
+    """A post votes for its hashtags with this power of its similarity. 0: the closest wins."""
 
 
 @dataclass(frozen=True)
@@ -76,23 +77,27 @@ class HybridWeights(Retrieval):
 
 @dataclass(frozen=True)
 class SemanticSettings(HybridWeights):
-    cosine_power: Annotated[float, Meta(ge=0, le=4)] = 2.0
+    expand_query: bool = True
+    cosine_power: Power = 0.25
+    vote_power: Annotated[float, Meta(ge=0, le=20)] = 5.0
+    coverage: Literal["draft", "post"] = "draft"
+    """In ranking, the side whose words are matched in the other."""
     similarity: Literal["layers", "hybrid"] = "layers"
     # Fitted by `python -m benchmarks.semantic --fit`.
-    layer_wordnet: Weight = 0.66
-    layer_wikipedia: Weight = 0.1
-    layer_semantics: Weight = 0.04
-    layer_structural: Weight = 0.08
-    layer_explicit: Weight = 0.03
-    layer_implicit: Weight = 0.05
-    layer_maps: Weight = 0.04
+    layer_wordnet: Weight = 0.17
+    layer_wikipedia: Weight = 0.17
+    layer_semantics: Weight = 0.19
+    layer_structural: Weight = 0.1
+    layer_explicit: Weight = 0.04
+    layer_implicit: Weight = 0.04
+    layer_maps: Weight = 0.06
+    layer_embedding: Weight = 0.24
     delta: Annotated[float, Meta(gt=0.5, le=1)] = 0.9
     """What a matched relation scores; one that is not matched scores the rest."""
     alpha: Share = 0.8
     """What a concept scores for having a map in the draft; one that is only on a map, the rest."""
     embedding_model: str | None = None
-    """A folder or a Hugging Face name. It switches on the eighth layer."""
-    layer_embedding: Weight = 1.0
+    """A folder or a Hugging Face name. Its vectors take the place of the shipped ones."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +114,37 @@ class TfIdfSettings(Retrieval):
     enrich: bool = False
     selection: Literal["contribution", "cfidf", "none"] = "none"
     network: bool = False
+
+
+_SILENCED = {
+    "disambiguate=false": ("sense_",),
+    "enrich=false": ("enrich_", "additions"),
+    "enrich=false network=false": ("addition_weight",),
+    "enrich_map=false": ("enrich_wholes",),
+    "selection=none": ("keep", "cohesion_", "mu"),
+    "selection=cfidf": ("cohesion_", "mu"),
+    "cohesion_cooccurrence=0": ("mu",),
+    "network=false": ("path_length",),
+    "similarity=layers": ("hybrid_",),
+    "similarity=hybrid": ("layer_", "coverage", "delta", "alpha", "embedding_model"),
+    "layer_explicit=0 layer_implicit=0": ("delta",),
+    "layer_maps=0": ("alpha",),
+    "layer_embedding=0": ("embedding_model",),
+}
+"""Choices, and how the names begin of the settings that do nothing beside them."""
+
+
+def idle_settings(settings: Stages) -> dict[str, str]:
+    """The settings that were changed in vain, each with the choice that silences it."""
+    values = asdict(settings)
+    chosen = {f"{name}={value}".lower().removesuffix(".0") for name, value in values.items()}
+    return {
+        field.name: choice
+        for choice, silenced in _SILENCED.items()
+        if chosen.issuperset(choice.split())
+        for field in fields(settings)
+        if field.name.startswith(silenced) and values[field.name] != field.default
+    }
 
 
 def shares(settings: Stages, group: str, names: tuple[str, ...]) -> dict[str, float]:

@@ -1,12 +1,12 @@
-"""The two methods that `semantic` is measured against. They find and rank as it does."""
+"""The two methods that `semantic` is measured against, as its paper has them."""
 
-from kg_hashtag.methods.semantic.layers import HYBRID_PARTS, Comparison
-from kg_hashtag.methods.semantic.method import ClosestPost
+from kg_hashtag.methods.semantic.layers import HYBRID_PARTS
+from kg_hashtag.methods.semantic.method import Candidates, NearestNetworks
 from kg_hashtag.methods.semantic.settings import HybridSettings, TfIdfSettings, shares
-from kg_hashtag.numeric.arrays import Floats, Ints
+from kg_hashtag.numeric.arrays import Floats
 
 
-class TfIdf(ClosestPost):
+class TfIdf(NearestNetworks):
     """The cosine of count times ln(posts / posts with the word)."""
 
     Settings = TfIdfSettings
@@ -15,11 +15,11 @@ class TfIdf(ClosestPost):
     def weights(self) -> dict[str, float]:
         return {"cosine": 1.0}
 
-    def measure(self, comparison: Comparison, text: str, posts: Ints) -> Floats:
-        return comparison.cosines()[:, None]
+    def measure(self, candidates: Candidates) -> Floats:
+        return candidates.comparison.cosines()[:, None]
 
 
-class Hybrid(ClosestPost):
+class Hybrid(NearestNetworks):
     """Cosine, shared information and path length, on enriched vectors with no network."""
 
     Settings = HybridSettings
@@ -28,5 +28,5 @@ class Hybrid(ClosestPost):
     def weights(self) -> dict[str, float]:
         return shares(self.settings, "hybrid", HYBRID_PARTS)
 
-    def measure(self, comparison: Comparison, text: str, posts: Ints) -> Floats:
-        return comparison.hybrid()
+    def measure(self, candidates: Candidates) -> Floats:
+        return candidates.comparison.hybrid()

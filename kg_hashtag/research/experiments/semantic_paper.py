@@ -7,19 +7,27 @@ from typing import Any
 
 from kg_hashtag.evaluation.testbed import System
 from kg_hashtag.methods.semantic.layers import LAYERS
+from kg_hashtag.methods.semantic.settings import idle_settings
+from kg_hashtag.methods.table import method_class
 from kg_hashtag.records.evaluation import Plan, Protocol
+from kg_hashtag.records.settings import parse_settings
 from kg_hashtag.research.experiments.study import Chapter, Study, Trial, above, below, level
 
-AS_PUBLISHED = {
+AS_PUBLISHED: dict[str, Any] = {
     "english_only": True,
     "sense_spelling": 0.5,
     "sense_prior": 0,
     "enrich_wholes": False,
     "keep_originals": False,
+    "expand_query": False,
     "cosine_power": 0,
+    "vote_power": 0,
 }
 """The settings in which this product's defaults depart from the paper."""
-EQUAL_WEIGHTS = {f"layer_{name}": 1 for name in LAYERS}
+PUBLISHED_LAYERS: dict[str, Any] = {f"layer_{name}": 1 for name in LAYERS} | {
+    "layer_embedding": 0,
+    "coverage": "post",
+}
 METHODS = ("semantic", "hybrid", "tfidf")
 COHESIONS = ("cooccurrence", "semantic", "hierarchical", "lexical")
 LAYER_GROUPS = {
@@ -43,8 +51,9 @@ def chapter(plan: Plan) -> Chapter:
 
 
 def _trial(plan: Plan, method: str = "semantic", **settings: Any) -> Trial:
-    weights = EQUAL_WEIGHTS if method == "semantic" else {}
-    return Trial(System(method, AS_PUBLISHED | weights | settings), plan)
+    values = AS_PUBLISHED | (PUBLISHED_LAYERS if method == "semantic" else {}) | settings
+    idle = idle_settings(parse_settings(method_class(method).Settings, values, method))
+    return Trial(System(method, {name: values[name] for name in values if name not in idle}), plan)
 
 
 def _methods(plan: Plan) -> Iterator[Study]:
