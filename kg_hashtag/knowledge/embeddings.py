@@ -134,14 +134,6 @@ def take_direction(total: Floats, direction: Ints) -> float:
 
 
 @compiled
-def cosines(vectors: Ints, other: Ints) -> Floats:
-    found = np.empty(len(vectors), np.float32)
-    for at in range(len(vectors)):
-        found[at] = cosine(vectors[at], other)
-    return found
-
-
-@compiled
 def add_hashtag(total: Floats, words: Embeddings, letters: Ints) -> None:
     """Short pieces are left out: they are what a name or an acronym falls into."""
     bounds = word_bounds(words.costs, letters)

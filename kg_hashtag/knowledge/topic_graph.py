@@ -92,6 +92,7 @@ class TopicGraph(NamedTuple):
     names: Ints
     """The keys that a hashtag for each concept would have."""
     topics: Records
+    """Those that are names come last."""
     grave_topics: Ints
     topic_vectors: Ints
     hashtags: Records
@@ -107,7 +108,9 @@ class TopicGraph(NamedTuple):
 def build_topic_graph(knowledge: Knowledge) -> dict[str, Any]:
     """The fields of a TopicGraph, and `spellings`: how each of its hashtags is written."""
     table = knowledge.table
+    is_name = np.bincount(table.representatives, table.kinds == NAME, table.size) > 0
     topics = sorted({*knowledge.hashtags, *knowledge.cues, *knowledge.tones})
+    topics.sort(key=is_name.item)
     is_topic = np.zeros(table.size, np.bool_)
     is_topic[topics] = True
     is_subject = np.isin(table.kinds, (NOUN, NAME)) & (
@@ -119,7 +122,7 @@ def build_topic_graph(knowledge: Knowledge) -> dict[str, Any]:
     tagged = [(c, *tag) for c in topics for tag in knowledge.hashtags.get(c, {}).items()]
     spellings = [spelling for _, spelling, _ in tagged]
     hashtags = _hashtags(spellings, [origin == FROM_STARTER for *_, origin in tagged])
-    topic_records = _topics(knowledge, topics)
+    topic_records = _topics(knowledge, topics, is_name)
     of_hashtags = _labels([concept for concept, *_ in tagged], 1, HASHTAG_LABEL, ANY_WORDS)
     of_hashtags["is_english"] = hashtags["is_english"]
     firsts = topic_records["first_hashtag"]
@@ -239,13 +242,11 @@ def _first_of_each(rows: Rows, most: int) -> Rows:
     return rows.where(np.arange(len(rows.values)) - rows.offsets[rows.owners()] < most)
 
 
-def _topics(knowledge: Knowledge, topics: list[int]) -> Records:
+def _topics(knowledge: Knowledge, topics: list[int], is_name: Flags) -> Records:
     """With one more record, at which the last one's hashtags end."""
     records = np.zeros(len(topics) + 1, TOPIC)
     records["concept"][:-1] = topics
     records["first_hashtag"][1:] = np.cumsum([len(knowledge.hashtags.get(c, ())) for c in topics])
-    table = knowledge.table
-    is_name = np.bincount(table.representatives, table.kinds == NAME) > 0
     records["is_name"][:-1] = is_name[topics]
     tones = {None: PLAIN, "grave": GRAVE, "cheery": CHEERY}
     records["tone"][:-1] = [tones[knowledge.tones.get(concept)] for concept in topics]

@@ -17,6 +17,7 @@ from kg_hashtag.store.posts import tagged_posts
 from kg_hashtag.text.hashtags import without_hashtags
 
 LEAST_POSTS = 50
+MOST_STRETCHES = 3
 MOST_COPIES = 700
 RESHAPED_POSTS = 20_000
 SINGLE_AUTHORS = 12
@@ -73,6 +74,22 @@ def reshaped(
         if number % 2:
             tiny = [post._replace(moment=0, author=None) for post in tiny]
         yield tiny, 0.06 / TINY_ARCHIVES
+
+
+def single_authors(
+    posts: list[TaggedPost], longest: int, count: int, random: np.random.Generator
+) -> Iterator[list[TaggedPost]]:
+    """Stretches of one author's posts, each as if it were all that a new user had."""
+    by_author: dict[str | None, list[TaggedPost]] = {}
+    for post in posts:
+        by_author.setdefault(post.author, []).append(post)
+    stretches = [
+        own[start : start + longest]
+        for own in by_author.values()
+        for start in range(0, len(own), longest)[:MOST_STRETCHES]
+    ]
+    for at in random.permutation(len(stretches))[:count]:
+        yield stretches[at]
 
 
 def with_flood(posts: Sequence[TaggedPost], random: np.random.Generator) -> list[TaggedPost]:

@@ -12,12 +12,13 @@ from kg_hashtag.index.index import Index
 from kg_hashtag.index.topics import built_in_topics
 from kg_hashtag.methods.ranker.pipeline import EFFORTS
 from kg_hashtag.records.moments import DAY
-from kg_hashtag.training.archives import TaggedPost, reshaped, with_flood
+from kg_hashtag.training.archives import TaggedPost, reshaped, single_authors, with_flood
 from kg_hashtag.training.examples import Examples, Replay, index_of
 from kg_hashtag.training.invented import World
 from kg_hashtag.training.questions import NO_AUTHOR, UNDATED_DRAFT, Draft, Question, question_of
 from kg_hashtag.training.strangers import (
     Labelled,
+    as_asked_of,
     draw,
     labelled_drafts,
     mixed_archives,
@@ -29,10 +30,12 @@ EXAMPLES_PER_ROOT_POST = 220
 """A corpus's examples grow with the root of its size, so that no large one drowns the others."""
 MOST_EXAMPLES = 70_000
 FLOODS, FLOOD_SHARE, FLOODED_POSTS = 8, 0.03, 5_000
-ACCOUNT_POSTS, ACCOUNT_STRETCHES = 300, 3
+ACCOUNT_POSTS, MOST_STRETCHES = 300, 7
 """An account is replayed from several starts, as if it began there."""
+AUTHORS = 50
+"""How many of a corpus's authors are replayed as accounts."""
 CORPUS_INLINE, ACCOUNT_INLINE = 0.05, 0.8
-CORPUS_STRANGERS, ACCOUNT_STRANGERS = 0.04, 0.5
+CORPUS_STRANGERS, AUTHOR_STRANGERS, ACCOUNT_STRANGERS = 0.03, 0.25, 0.4
 """Strangers' drafts, for each of the archive's own."""
 AFTER_SILENCE = 0.3
 """The share of strangers' drafts that come long after the archive's last post."""
@@ -56,6 +59,10 @@ class Mixture:
         for archive, share in reshaped(posts, random):
             asked = np.sort(random.permutation(len(archive))[: math.ceil(budget * share)])
             yield from self._replayed(archive, asked.tolist(), CORPUS_INLINE, CORPUS_STRANGERS, [])
+        for account in single_authors(posts, ACCOUNT_POSTS, int(AUTHORS * self.scale), random):
+            yield from self._replayed(
+                account, range(len(account)), ACCOUNT_INLINE, AUTHOR_STRANGERS, []
+            )
         for _ in range(FLOODS):
             end = int(random.integers(len(posts) // 2, len(posts)))
             count = math.ceil(budget * FLOOD_SHARE / FLOODS)
@@ -73,7 +80,8 @@ class Mixture:
         for number, posts in enumerate(accounts):
             others = [draft for at, own in enumerate(drafts) if at != number for draft in own]
             last_start = max(len(posts) - ACCOUNT_POSTS, len(posts) // 2)
-            for start in np.linspace(0, last_start, ACCOUNT_STRETCHES, dtype=int).tolist():
+            stretches = min(MOST_STRETCHES, 3 + len(posts) // ACCOUNT_POSTS)
+            for start in np.linspace(0, last_start, stretches, dtype=int).tolist():
                 stretch = posts[start : start + ACCOUNT_POSTS]
                 asked = range(len(stretch))
                 yield from self._replayed(
@@ -90,10 +98,11 @@ class Mixture:
         ]
         yield from self.replay(Index({}), (Question(one, None, UNDATED_DRAFT, 0) for one in drafts))
         for posts, drafts in mixed_archives(self.labelled, MIXED_ARCHIVES, self.random):
-            questions = (
-                Question(one, posts[0].author, UNDATED_DRAFT, len(posts)) for one in drafts
+            index, author = index_of(posts), posts[0].author
+            asked = (as_asked_of(one, index, len(posts)) for one in drafts)
+            yield from self.replay(
+                index, (Question(one, author, UNDATED_DRAFT, len(posts)) for one in asked)
             )
-            yield from self.replay(index_of(posts), questions)
 
     def _replayed(
         self,
@@ -110,7 +119,7 @@ class Mixture:
             questions.append(question)
             if random.random() < strangers:
                 silence = int(2_000 ** random.random() * DAY) * (random.random() < AFTER_SILENCE)
-                stranger = draw(all_pools, random)
+                stranger = as_asked_of(draw(all_pools, random), index, question.horizon)
                 questions.append(
                     question._replace(draft=stranger, moment=question.moment + silence)
                 )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_hashtag.index.index import Index
 from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.hashtags import key_of
 from kg_hashtag.training.archives import TaggedPost
@@ -14,6 +15,7 @@ from kg_hashtag.training.questions import UNDATED_DRAFT, Draft, before_closing_t
 FAVOURITES = 3
 FAVOURITE_CHANCE, FITTING_CHANCE = 0.6, 0.3
 """That its author would use one of a labelled draft's first hashtags, or one of the others."""
+ADOPTION = 0.4
 VALIDATION_PART = 6
 LEAST_WORDS = 3
 MOST_ARCHIVE_POSTS = 300
@@ -55,6 +57,16 @@ def real_drafts(posts: Sequence[TaggedPost]) -> list[Draft]:
 def draw(pools: Sequence[Sequence[Draft]], random: np.random.Generator) -> Draft:
     pool = pools[int(random.integers(len(pools)))]
     return pool[int(random.integers(len(pool)))]
+
+
+def as_asked_of(draft: Draft, index: Index, horizon: int) -> Draft:
+    """People with hashtags of their own are slower to take up new ones than the draft's author."""
+    truth = draft.truth.items()
+    return draft._replace(
+        truth={
+            key: chance * (1 if index.is_used(key, horizon) else ADOPTION) for key, chance in truth
+        }
+    )
 
 
 def mixed_archives(

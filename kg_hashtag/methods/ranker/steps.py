@@ -7,7 +7,7 @@ scales.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import inlined
 
 COUNT = FLAG = 1.0
 COSINE, FRACTION, SIMILARITY, SHARE, DAYS = 3.0, 10.0, 30.0, 300.0, 300.0
@@ -50,7 +50,8 @@ def in_turn(steps: Sequence[Step], columns: Sequence[int] = ()) -> Step:
         return _nothing
     first, column, others = steps[0], next(iter(columns), 0), in_turn(steps[1:], columns[1:])
 
-    @compiled_in_place
+    # Pasted into its caller: as nested calls, each step would be optimised once for each above it.
+    @inlined
     def run(context: Any, wanted: int) -> None:
         if wanted & 1:
             first(context, column)
@@ -63,6 +64,6 @@ def bits_of(table: Mapping[str, object], names: Collection[str]) -> int:
     return sum(1 << place for place, name in enumerate(table) if name in names)
 
 
-@compiled_in_place
+@inlined
 def _nothing(context: Any, wanted: int) -> None:
     pass

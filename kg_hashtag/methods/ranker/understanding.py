@@ -19,7 +19,6 @@ from kg_hashtag.knowledge.embeddings import (
     add_hashtag,
     add_vector,
     cosine,
-    cosines,
     take_direction,
 )
 from kg_hashtag.knowledge.language import CONTENT_WORD, english_evidence
@@ -90,10 +89,11 @@ def understand(
     mentions = _find_mentions(words, graph, drafts, first, salience)
     noun_shares = np.zeros(len(salience), np.float32)
     for mention in mentions:
+        outer_weight = _outer_weight(mentions, mention)
         for at in range(graph.first_labels[mention.entry], graph.first_labels[mention.entry + 1]):
             label = graph.labels[at]
             if _applies(label, mention, drafts.kinds[drafts.tokens.values[mention.start]], summary):
-                weight = label.weight * _outer_weight(mentions, mention)
+                weight = label.weight * outer_weight
                 if mention.is_noun_form and mention.end - mention.start == 1:
                     noun_shares[mention.start - first] += weight
                 reached = _spread(graph, label.concept, weight, queue)
@@ -101,9 +101,9 @@ def understand(
                     place = _place_of(visit.concept, concepts, concept_place, summary)
                     _credit(concepts[place], visit, mention, label, summary.length)
 
-    topic_cosines = cosines(graph.topic_vectors, summary.vector)
+    topic_cosines, nearest = _topic_cosines(graph, summary.vector)
     if summary.is_english:
-        for topic in _nearest_topics(graph, topic_cosines):
+        for topic in nearest:
             reached = _spread(graph, graph.topics[topic].concept, topic_cosines[topic], queue)
             for visit in queue[:reached]:
                 entry = concepts[_place_of(visit.concept, concepts, concept_place, summary)]
@@ -212,8 +212,8 @@ def _find_mentions(
             elif ends_in_s:
                 base = hash_on(state, letters, bounds[token], bounds[token + 1] - 1)
             state, all_salience = written, all_salience + salience[at - first]
-            for key in (written, base):
-                entry = entry_of(graph, key)
+            for form, key in enumerate((written, base)):
+                entry = EMPTY if form and base == written else entry_of(graph, key)
                 if entry != EMPTY and not _is_repeat(mentions[:count], entry):
                     mention = mentions[count]
                     mention.start, mention.end, mention.entry = start, at + 1, entry
@@ -242,11 +242,11 @@ def _applies(label: Record, mention: Record, token_kind: int, summary: Record) -
 
 @compiled_in_place
 def _outer_weight(mentions: Records, mention: Record) -> float:
+    is_inner = False
     for other in mentions:
         is_longer = other.end - other.start > mention.end - mention.start
-        if is_longer and other.start <= mention.start and mention.end <= other.end:
-            return INNER_WEIGHT
-    return 1.0
+        is_inner |= is_longer & (other.start <= mention.start) & (mention.end <= other.end)
+    return INNER_WEIGHT if is_inner else 1.0
 
 
 @compiled_in_place
@@ -302,12 +302,20 @@ def _credit(entry: Record, visit: Record, mention: Record, label: Record, length
 
 
 @compiled
-def _nearest_topics(graph: TopicGraph, topic_cosines: Floats) -> Ints:
-    """Names are left out: a draft about London resembles Paris, and is not about it."""
-    scores = np.empty_like(topic_cosines)
-    for topic in range(len(scores)):
-        scores[topic] = (topic_cosines[topic] - LEAST_COSINE) * (not graph.topics[topic].is_name)
-    return top_k(scores, NEAREST_TOPICS)
+def _topic_cosines(graph: TopicGraph, vector: Ints) -> tuple[Floats, Ints]:
+    """And the nearest topics. Names are left at zero: London is like Paris, but not about it."""
+    topic_cosines, count = np.zeros(len(graph.topic_vectors), np.float32), 0
+    near, near_cosines = np.empty(len(topic_cosines), np.int32), np.empty_like(topic_cosines)
+    for topic in range(len(topic_cosines)):
+        if graph.topics[topic].is_name:
+            break
+        closeness = topic_cosines[topic] = cosine(graph.topic_vectors[topic], vector)
+        near[count], near_cosines[count] = topic, closeness
+        count += closeness > LEAST_COSINE
+    nearest = top_k(near_cosines[:count], NEAREST_TOPICS)
+    for at in range(len(nearest)):
+        nearest[at] = near[nearest[at]]
+    return topic_cosines, nearest
 
 
 @compiled_in_place
@@ -328,6 +336,7 @@ def _appraise(graph: TopicGraph, entry: Record, topic_cosines: Floats, summary: 
     topic = graph.concepts[entry.concept].topic
     entry.promise = np.sqrt(entry.activation) * 0.5
     if topic != NO_TOPIC:
+        topic_cosines[topic] = cosine(graph.topic_vectors[topic], summary.vector)
         entry.promise += max(0, topic_cosines[topic]) * 0.8 + entry.resemblance * 0.3
         summary.best_promise = max(summary.best_promise, entry.promise)
         if graph.topics[topic].tone == GRAVE:
