@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.knowledge.sources import Knowledge, built_in, knowledge_of
 from kg_hashtag.knowledge.topic_graph import TopicGraph, build_topic_graph
+from kg_hashtag.numeric.compiling import shared_checksum
 
 
 class Topics(NamedTuple):
@@ -34,6 +35,8 @@ def topics_of(corpus: Corpus) -> Topics:
     """Folders with the same knowledge share them."""
     knowledge = knowledge_of(corpus.store, corpus.revision)
     if knowledge not in _opened:
-        contents = corpus.cached("topics", knowledge.digests, lambda: build_topic_graph(knowledge))
+        contents = corpus.cached(
+            "topics", (knowledge.digests, shared_checksum()), lambda: build_topic_graph(knowledge)
+        )
         _opened[knowledge] = Topics.of(contents)
     return _opened[knowledge]

@@ -47,7 +47,6 @@ LEMMA, SENSE, CUE, HASHTAG_LABEL = range(4)
 PLAIN, GRAVE, CHEERY = range(3)
 NO_TOPIC = -1
 ANY_WORDS = 0
-KEPT_LETTERS = 24
 
 CUE_WEIGHT, GENERAL_WEIGHT, LEAST_SENSE_WEIGHT = 0.7, 0.3, 0.12
 KIND_WEIGHT, TOPIC_WEIGHT, PLACE_WEIGHT, PART_WEIGHT = 0.75, 0.7, 0.6, 0.3
@@ -74,8 +73,6 @@ HASHTAG = np.dtype(
     [
         ("key", "i8"),
         ("vector", "i1", DIMENSIONS),
-        ("letters", "i4", KEPT_LETTERS),
-        ("length", "i4"),
         ("is_english", "?"),
     ],
 )
@@ -257,10 +254,7 @@ def _hashtags(spellings: list[str], is_english: list[bool]) -> Records:
     letters = _letters(map(fold, spellings))
     records = np.zeros(len(spellings), HASHTAG)
     records["key"], records["vector"] = letter_keys(letters), hashtag_vectors(letters)
-    records["length"], records["is_english"] = np.diff(letters.offsets), is_english
-    kept = _first_of_each(letters, KEPT_LETTERS)
-    owners = kept.owners()
-    records["letters"][owners, np.arange(len(owners)) - kept.offsets[owners]] = kept.values
+    records["is_english"] = is_english
     return records
 
 

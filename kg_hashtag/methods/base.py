@@ -32,6 +32,19 @@ class Rating(NamedTuple):
     """Those to hide, whatever their scores, unless the cut-off is off."""
 
 
+class Tidying(NamedTuple):
+    """What a list that is meant for posting leaves out, beside near-duplicates.
+
+    These are part of the default cut-off, and so do not apply once the caller sets one.
+    """
+
+    habit_cut_off: float
+    """For hashtags that have nothing to do with the draft."""
+    least_of_best: float
+    least_of_best_new: float
+    """As shares of the best score, and for a new hashtag of the best new one's."""
+
+
 @dataclass(frozen=True)
 class Drafts:
     """A batch of questions."""
@@ -84,6 +97,8 @@ class Method(ABC):
     Settings: ClassVar[type[Any]] = NoSettings
     cut_off: ClassVar[float] = 0.0
     """Scores below this are not worth showing, unless the caller says otherwise."""
+    tidying: ClassVar[Tidying | None] = None
+    """The published methods have none: their lists are as their papers define them."""
     from_snapshot: ClassVar[bool] = False
     """Whether it learns anew for each horizon, so that evaluation should ask it in blocks."""
     file_settings: ClassVar[tuple[str, ...]] = ()

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kg_hashtag.methods.base import Drafts, Method, Rating
+from kg_hashtag.methods.base import Drafts, Method, Rating, Scores, Tidying
 from kg_hashtag.records.suggestions import Kind, Suggestion
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.text.platforms import Platform
+from kg_hashtag.text.variants import variants_of
 
 BATCH_SIZE = 500
 DEEPER = 4
@@ -71,8 +72,10 @@ def _choose(
     depth += max(map(len, typed))
     chosen, short = [], []
     for number, rating in enumerate(method.rate(drafts, depth)):
-        best = _ranking(rating, floor, hold_back=request.min_score != 0)
-        may_be_more, has_room = len(best) >= depth, True
+        best = _ranking(rating.scores, floor)
+        may_be_more, has_room = depth <= len(best) == len(rating.scores), True
+        if rating.held_back and request.min_score != 0:
+            best = [entry for entry in best if entry[1] not in rating.held_back]
         if not request.new:
             best = [entry for entry in best if entry[1] not in rating.new]
         if typed[number]:
@@ -80,6 +83,10 @@ def _choose(
             best = [entry for entry in best if entry[1] not in present]
         for unwanted in request.unwanted:
             best = [entry for entry in best if entry[1] not in unwanted]
+        if method.tidying:
+            best = _without_variants(best, typed[number])
+            if request.min_score is None:
+                best = _without_weak(best, rating, method.tidying)
         if request.platform:
             draft = drafts.take([number])
             best, has_room = _fitting(
@@ -95,15 +102,30 @@ def _choose(
     return chosen
 
 
-def _ranking(rating: Rating, floor: float, *, hold_back: bool) -> Ranking:
-    hidden, scores = rating.held_back if hold_back else (), rating.scores.items()
-    return sorted(
-        [
-            (-score, key)
-            for key, score in scores
-            if score >= floor and score > 0 and key not in hidden
-        ]
-    )
+def _ranking(scores: Scores, floor: float) -> Ranking:
+    return sorted([(-score, key) for key, score in scores.items() if score >= floor and score > 0])
+
+
+def _without_variants(ranking: Ranking, typed: list[str]) -> Ranking:
+    kept, taken = [], set(typed)
+    for entry in ranking:
+        if taken.isdisjoint(variants_of(entry[1])):
+            kept.append(entry)
+            taken.add(entry[1])
+    return kept
+
+
+def _without_weak(ranking: Ranking, rating: Rating, tidying: Tidying) -> Ranking:
+    """Fewer hashtags are better than poor ones."""
+    kept: Ranking = []
+    least = least_new = 0.0
+    for loss, key in ranking:
+        is_new = key in rating.new
+        if -loss >= max(least, least_new * is_new, tidying.habit_cut_off * (key in rating.habits)):
+            kept.append((loss, key))
+            least = least or -loss * tidying.least_of_best
+            least_new = least_new or -loss * tidying.least_of_best_new * is_new
+    return kept
 
 
 def _kind(rating: Rating, key: str) -> Kind:

@@ -22,6 +22,8 @@ _SHARED = (
     "text/*.py",
     "index/*.py",
     "knowledge/embeddings.py",
+    "knowledge/language.py",
+    "knowledge/table.py",
     "knowledge/topic_graph.py",
 )
 """Compiled code anywhere may use the functions and constants of these, and of its own package."""
@@ -32,7 +34,7 @@ def compiled(function: Function) -> Function:
     # numba notices a change only to the function's own file, and would go on running old copies
     # of what it calls. It files its cache under this name.
     own = Path(function.__code__.co_filename).parent.relative_to(_PACKAGE) / "**/*.py"
-    function.__qualname__ += f"_{sum(map(_checksum, (*_SHARED, str(own)))):x}"
+    function.__qualname__ += f"_{shared_checksum() + _checksum(str(own)):x}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -45,9 +47,19 @@ def compiled_in_place(function: Function) -> Function:
     return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
 
 
+def compiled_part(function: Function) -> Function:
+    """For a part of compiled code that makes arrays. It needs no way in from Python."""
+    return register_jitable(error_model="numpy")(function)
+
+
 def inlined(function: Function) -> Function:
     """Pasted into its compiled callers, which lets it hand a slice to one compiled in place."""
     return cast(Function, numba.njit(inline="always")(function))
+
+
+def shared_checksum() -> int:
+    """Changes with the code that lays out the arrays which compiled code reads."""
+    return sum(map(_checksum, _SHARED))
 
 
 @cache

@@ -26,8 +26,8 @@ def top_k(scores: Floats, k: int, ties: Ints | None = None) -> Ints:
 
 
 @compiled_in_place
-def pop_best(scores: Floats) -> int:
-    """The position of the highest score above zero, which is set to zero; else -1.
+def pop_best(scores: Floats) -> tuple[int, float]:
+    """The position and value of the highest score above zero, which is set to zero; else -1.
 
     For a caller that may pass some over, and so does not know k.
     """
@@ -37,7 +37,7 @@ def pop_best(scores: Floats) -> int:
             best, highest = at, scores[at]
     if best >= 0:
         scores[best] = 0
-    return best
+    return best, highest
 
 
 def top_k_by_row(rows: Rows, scores: Floats, k: int) -> Rows:

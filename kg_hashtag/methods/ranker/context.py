@@ -10,7 +10,7 @@ from kg_hashtag.index.postings import Lists
 from kg_hashtag.index.terms import Terms, terms_of
 from kg_hashtag.knowledge.embeddings import DIMENSIONS, word_numbers
 from kg_hashtag.knowledge.language import stop_word_kinds
-from kg_hashtag.knowledge.topic_graph import KEPT_LETTERS, TopicGraph
+from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.numeric.arrays import (
     Flags,
@@ -42,9 +42,8 @@ TRIGRAM = np.dtype([("in_draft", "i4"), ("in_initials", "i4"), ("prior", "f4"), 
 CANDIDATE = np.dtype(
     [
         ("key", "i8"),  # of its bare letters
+        ("singular_key", "i8"),  # of those without a final s
         ("vector", "i1", DIMENSIONS),
-        ("letters", "i4", KEPT_LETTERS),
-        ("length", "i4"),
         # Where it comes from. One of these four is set.
         ("tag", "i4"),
         ("hashtag", "i4"),  # of the topic graph
@@ -82,7 +81,8 @@ SUMMARY = np.dtype(
         # Its place in time
         ("days_past_clock", "f4"),
         ("days_into_year", "f4"),
-        ("archive_days", "f4"),
+        ("archive_days", "f4"),  # from the first post to the clock
+        ("idle_days", "f4"),  # from the last one
     ]
 )
 """What is known of a draft, beyond its features."""

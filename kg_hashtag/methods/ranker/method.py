@@ -8,15 +8,20 @@ from pathlib import Path
 from typing import Literal
 
 from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.index.index import Index
 from kg_hashtag.index.topics import Topics, topics_of
-from kg_hashtag.methods.base import Drafts, Method, Rating, Scores
+from kg_hashtag.methods.base import Drafts, Method, Rating, Scores, Tidying
 from kg_hashtag.methods.ranker.context import NEW
 from kg_hashtag.methods.ranker.model import Model
 from kg_hashtag.methods.ranker.pipeline import EFFORTS, NO_TOPICS, Pipeline, new_spelling
 from kg_hashtag.methods.ranker.reasons import reasons
-from kg_hashtag.methods.ranker.review import HABIT, review
+from kg_hashtag.methods.ranker.review import review
 from kg_hashtag.methods.ranker.tone import tone_model
 from kg_hashtag.text.folding import fold
+from kg_hashtag.text.variants import variants_of
+
+SPARE = 2
+"""Hashtags to give beyond those asked for, since some will be near-duplicates."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Ranker(Method):
     Settings = RankerSettings
     file_settings = ("model",)
     cut_off = 0.02
+    tidying = Tidying(habit_cut_off=0.15, least_of_best=0.1, least_of_best_new=0.25)
 
     def __init__(self, corpus: Corpus, settings: RankerSettings) -> None:
         super().__init__(corpus, settings)
@@ -60,32 +66,40 @@ class Ranker(Method):
         return topics_of(self.corpus) if self._pipeline.effort.understands else NO_TOPICS
 
     def _rate(self, drafts: Drafts, known_tags: int, depth: int) -> list[Rating]:
-        index, topics, tokens = self.corpus.index, self._topics(), drafts.tokens
+        index, topics = self.corpus.index, self._topics()
         lists = self._pipeline(index, topics, drafts, known_tags)
         chances = self._model.probabilities(lists)
-        counts, verdicts = review(
-            lists, chances, tone_model(), tokens.rows, tokens.kinds, tokens.letters, depth
-        )
+        counts, verdicts = review(lists, chances, tone_model(), depth + SPARE, self.cut_off)
 
         ratings, names, each_verdict = [], index.tags.names, iter(verdicts.tolist())
-        for draft, count in enumerate(counts.tolist()):
-            rating = Rating({}, set(), {}, set())
-            for column, tag, chance, kind, held_back in islice(each_verdict, count):
+        for number, count in enumerate(counts.tolist()):
+            scores, habits, new, held_back = rating = Rating({}, set(), {}, set())
+            for column, tag, chance, is_habit, is_held_back in islice(each_verdict, count):
                 if tag == NEW:
-                    spelling = new_spelling(topics, drafts, draft, lists.candidates[draft, column])
-                    key = index.canonical(fold(spelling))
-                    if not index.is_used(key, drafts.horizons[draft]):
-                        rating.new.setdefault(key, spelling)
+                    spelling = new_spelling(
+                        topics, drafts, number, lists.candidates[number, column]
+                    )
+                    key = _own_or_new_key(index, drafts.horizons[number], spelling, new)
                 else:
                     key = names[tag]
-                if key not in rating.scores:
-                    rating.scores[key] = chance
-                    if kind == HABIT:
-                        rating.habits.add(key)
-                    if held_back:
-                        rating.held_back.add(key)
+                if key not in scores:
+                    scores[key] = chance
+                    if is_habit:
+                        habits.add(key)
+                    if is_held_back:
+                        held_back.add(key)
             ratings.append(rating)
         return ratings
+
+
+def _own_or_new_key(index: Index, horizon: int, spelling: str, new: dict[str, str]) -> str:
+    """The user's hashtag that differs at most in its ending. If there is none, note the new one."""
+    key = index.canonical(fold(spelling))
+    for own in filter(index.tags.numbers.__contains__, (key, *variants_of(key))):
+        if index.is_used(own, horizon):
+            return own
+    new.setdefault(key, spelling)
+    return key
 
 
 def _continued(usual: Rating, deeper: Rating) -> Rating:

@@ -29,6 +29,7 @@ from kg_hashtag.methods.ranker.context import (
     Query,
     Scratch,
     Tally,
+    age_in_days,
 )
 from kg_hashtag.methods.ranker.features import GROUPS
 from kg_hashtag.methods.ranker.features.spelling import YEAR_DAYS
@@ -289,7 +290,9 @@ def _has_clue(index: IndexArrays, query: Query, matches: Records, phrases: Recor
 def _place_in_time(index: IndexArrays, query: Query, summary: Record) -> None:
     summary.days_past_clock = (query.moment - query.clock) / DAY
     summary.days_into_year = query.moment / DAY % YEAR_DAYS
-    summary.archive_days = (query.clock - index.post_moment[0]) / DAY if query.horizon else 0
+    if query.horizon:
+        summary.archive_days = age_in_days(query, index.post_moment[0])
+        summary.idle_days = age_in_days(query, index.post_moment[query.horizon - 1])
 
 
 @compiled_in_place

@@ -18,7 +18,7 @@ from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.ranker.context import FRAGMENT, NONE, case_of
 from kg_hashtag.methods.ranker.links import link_in_words
 from kg_hashtag.methods.ranker.pipeline import Shortlists
-from kg_hashtag.methods.ranker.review import LIKE_COSINE, LIKE_SIMILARITY
+from kg_hashtag.methods.ranker.review import LIKE_COSINE, LIKE_SIMILARITY, NAME_COSINE
 from kg_hashtag.numeric.arrays import Ints, Record
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.text.scanner import HASHTAG, HOST, WORD
@@ -31,7 +31,6 @@ LEAST_SHARE, LEAST_LIFT = 0.05, 2
 LEAST_OF_BEST = 0.5
 """A term is named only if it is at least this telling, beside the most telling one."""
 LEAST_SALIENCE = 0.5
-LEAST_NAME_COSINE = 0.3
 QUOTE_CHARACTERS = 90
 
 
@@ -88,7 +87,7 @@ def _from_knowledge(
         yield f"{link}, and {uses or 'this is one of its customary hashtags'}."
     elif features["letters_in_draft"] >= 0.5:
         yield "The draft spells out much of it."
-    elif features["name_cosine"] >= LEAST_NAME_COSINE or not uses:
+    elif features["name_cosine"] >= NAME_COSINE or not uses:
         yield "Its words are close in meaning to the draft's."
 
 

@@ -23,7 +23,7 @@ from kg_hashtag.methods.ranker.context import (
     is_own,
 )
 from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records
-from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_part
 from kg_hashtag.numeric.hashing import FIRST_STATE, empty_slots, hash_on, number_keys
 from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.scanner import MENTION, WORD
@@ -70,7 +70,7 @@ def query_of(index: IndexArrays, drafts: DraftArrays, number: int) -> Query:
     )
 
 
-@compiled
+@compiled_part
 def match_terms(
     index: IndexArrays, drafts: DraftArrays, query: Query, reach: int, token_idf: Floats
 ) -> tuple[Records, int, float]:
@@ -105,7 +105,7 @@ def match_terms(
     return matches[:count], distinct, squares**0.5
 
 
-@compiled
+@compiled_part
 def find_phrases(
     index: IndexArrays, drafts: DraftArrays, query: Query, token_idf: Floats, longest: int
 ) -> Records:

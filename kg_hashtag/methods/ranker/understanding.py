@@ -32,7 +32,7 @@ from kg_hashtag.knowledge.topic_graph import (
 )
 from kg_hashtag.methods.ranker.context import CAPITAL, NONE, DraftArrays, Meaning, Query
 from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records
-from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_part
 from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, hash_on, slot_of
 from kg_hashtag.numeric.top_k import top_k
 from kg_hashtag.text.scanner import HASHTAG, WORD
@@ -74,7 +74,7 @@ ACTIVATION = np.dtype(
 _VISIT = np.dtype([("concept", "i4"), ("strength", "f4"), ("steps", "i4"), ("relation", "i4")])
 
 
-@compiled
+@compiled_part
 def understand(
     words: Embeddings,
     graph: TopicGraph,
@@ -116,7 +116,7 @@ def understand(
     )
 
 
-@compiled
+@compiled_part
 def no_meaning(concept_place: Ints) -> Meaning:
     nothing = np.empty(0, np.float32)
     return Meaning(
@@ -129,7 +129,7 @@ def no_meaning(concept_place: Ints) -> Meaning:
     )
 
 
-@compiled
+@compiled_part
 def _word_vectors(
     words: Embeddings, graph: TopicGraph, drafts: DraftArrays, first: int, end: int, summary: Record
 ) -> tuple[Ints, Floats]:
@@ -186,7 +186,7 @@ def _concept_word(graph: TopicGraph, key: int) -> int:
     return graph.concepts[concept].word
 
 
-@compiled
+@compiled_part
 def _find_mentions(
     words: Embeddings, graph: TopicGraph, drafts: DraftArrays, first: int, salience: Floats
 ) -> Records:
@@ -301,7 +301,7 @@ def _credit(entry: Record, visit: Record, mention: Record, label: Record, length
         entry.from_senses += part * (label.kind == SENSE)
 
 
-@compiled
+@compiled_part
 def _topic_cosines(graph: TopicGraph, vector: Ints) -> tuple[Floats, Ints]:
     """And the nearest topics. Names are left at zero: London is like Paris, but not about it."""
     topic_cosines, count = np.zeros(len(graph.topic_vectors), np.float32), 0

@@ -24,13 +24,11 @@ def _vote(context: Context, column: int) -> None:
     index, tally, voted = context.indexed, context.tally, context.sizes.voted
     offsets, tags = index.post_tags
     set_priors(tally, voted)
-    for _ in range(min(SEEDS, voted)):
-        support = 0.0
-        for prior in tally.priors[:voted]:
-            support = max(support, prior)
+    for _ in range(SEEDS):
+        row, support = pop_best(tally.priors[:voted])
         if not support:
             break
-        seed = np.int64(tally.tags[pop_best(tally.priors[:voted])])
+        seed = np.int64(tally.tags[row])
         uses = newest_before(index.tag_uses, seed, context.query.use_horizon, NEWEST_USES)
         for use in uses:
             post = index.use_post[use]

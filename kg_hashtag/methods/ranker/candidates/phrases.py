@@ -8,7 +8,7 @@ spaces offers the words that `text/unspaced.py` finds.
 
 from kg_hashtag.knowledge.embeddings import NO_WORD, add_vector, take_direction
 from kg_hashtag.knowledge.language import CONTENT_WORD
-from kg_hashtag.methods.ranker.candidates.tally import add_candidate, add_letters, is_listed
+from kg_hashtag.methods.ranker.candidates.tally import add_candidate, is_listed, without_plural
 from kg_hashtag.methods.ranker.context import FRAGMENT, Context
 from kg_hashtag.methods.ranker.steps import NewTagSource
 from kg_hashtag.numeric.arrays import Record
@@ -42,7 +42,7 @@ def _propose(context: Context, _column: int) -> None:
 
     end = sizes.all + MOST
     while sizes.all < end:
-        best = pop_best(promises[: len(phrases) + words])
+        best, _ = pop_best(promises[: len(phrases) + words])
         if best < 0:
             return
         word = first_word + best - len(phrases)
@@ -59,7 +59,6 @@ def _propose(context: Context, _column: int) -> None:
             _make_of_phrase(context, candidate, best)
         else:
             candidate.unspaced_word = word - first_word
-            add_letters(candidate, drafts.unspaced_letters, word)
 
 
 @compiled_in_place
@@ -90,10 +89,13 @@ def _promise(context: Context, phrase: Record) -> float:
 @compiled_in_place
 def _make_of_phrase(context: Context, candidate: Record, number: int) -> None:
     phrase, meaning, drafts = context.phrases[number], context.meaning, context.drafts
-    candidate.phrase = number
+    candidate.phrase, state, (bounds, letters) = number, FIRST_STATE, drafts.letters
     candidate.start, candidate.end = phrase.start, phrase.start + phrase.words
     for at in range(candidate.start, candidate.end):
-        add_letters(candidate, drafts.letters, drafts.tokens.values[at])
+        candidate.singular_key = without_plural(state, drafts.letters, drafts.tokens.values[at])
+        state = hash_on(
+            state, letters, bounds[drafts.tokens.values[at]], bounds[drafts.tokens.values[at] + 1]
+        )
         place = at - context.query.first_token
         if place < len(meaning.salience):
             add_vector(context.vector_sum, meaning.word_vectors[place], meaning.salience[place])

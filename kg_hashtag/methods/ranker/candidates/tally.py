@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from kg_hashtag.index.index import FULL_WEIGHT_TAGS
+from kg_hashtag.knowledge.embeddings import PLURAL_S
 from kg_hashtag.methods.ranker.context import NEW, NONE, Context, Tally
 from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, Rows
 from kg_hashtag.numeric.compiling import compiled_in_place
@@ -93,7 +94,7 @@ def shortlist(context: Context, best: Ints) -> None:
         key = hash_on(FIRST_STATE, letters, bounds[tag], bounds[tag + 1])
         candidate = add_candidate(context.candidates, context.sizes, key)
         candidate.tag, place[tag], features.prior = tag, context.sizes.all, tally.priors[row]
-        add_letters(candidate, index.tag_letters, tag)
+        candidate.singular_key = without_plural(FIRST_STATE, index.tag_letters, tag)
         for at in range(len(candidate.vector)):
             candidate.vector[at] = index.tag_vectors[tag, at]
         for column in range(len(tally.totals)):
@@ -104,7 +105,7 @@ def shortlist(context: Context, best: Ints) -> None:
 @compiled_in_place
 def add_candidate(candidates: Records, sizes: Record, key: int) -> Record:
     candidate = candidates[sizes.all]
-    candidate.key, candidate.tag = key, NEW
+    candidate.key, candidate.singular_key, candidate.tag = key, key, NEW
     candidate.hashtag = candidate.phrase = candidate.unspaced_word = NONE
     candidate.nearest_post = candidate.closest_post = NONE
     candidate.concept = candidate.mentioned_concept = NONE
@@ -113,12 +114,12 @@ def add_candidate(candidates: Records, sizes: Record, key: int) -> Record:
 
 
 @compiled_in_place
-def add_letters(candidate: Record, letters: Rows, row: int) -> None:
-    """As many as it has room for, though its length counts them all."""
-    for letter in letters.values[letters.offsets[row] : letters.offsets[row + 1]]:
-        if candidate.length < len(candidate.letters):
-            candidate.letters[candidate.length] = letter
-        candidate.length += 1
+def without_plural(state: int, letters: Rows, row: int) -> int:
+    """Continue a key over a row's letters, but for a final s."""
+    start, end = letters.offsets[row], letters.offsets[row + 1]
+    return hash_on(
+        state, letters.values, start, end - (end > start and letters.values[end - 1] == PLURAL_S)
+    )
 
 
 @compiled_in_place

@@ -38,15 +38,13 @@ def _propose(context: Context, _column: int) -> None:
             promise *= PLACE_DECAY
     end = sizes.all + MOST
     while sizes.all < end:
-        best = pop_best(promises[:count])
+        best, _ = pop_best(promises[:count])
         if best < 0:
             return
         hashtag = graph.hashtags[hashtags[best]]
         if not is_listed(context.candidates[: sizes.all], hashtag.key):
             candidate = add_candidate(context.candidates, sizes, hashtag.key)
-            candidate.hashtag, candidate.length = hashtags[best], hashtag.length
-            for at in range(len(hashtag.letters)):
-                candidate.letters[at] = hashtag.letters[at]
+            candidate.hashtag = hashtags[best]
             for at in range(len(hashtag.vector)):
                 candidate.vector[at] = hashtag.vector[at]
 

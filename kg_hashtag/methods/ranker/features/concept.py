@@ -6,7 +6,7 @@ the highest `promise × weight of the label`. See `understanding.py` for the act
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import PLURAL_S, cosine
+from kg_hashtag.knowledge.embeddings import cosine
 from kg_hashtag.knowledge.table import PART_OF
 from kg_hashtag.knowledge.topic_graph import CUE, HASHTAG_LABEL, NO_TOPIC, TopicGraph
 from kg_hashtag.methods.ranker.context import NONE, Context, Meaning
@@ -14,7 +14,7 @@ from kg_hashtag.methods.ranker.steps import COSINE, COUNT, FLAG, FRACTION, Featu
 from kg_hashtag.methods.ranker.understanding import entry_of
 from kg_hashtag.numeric.arrays import Record
 from kg_hashtag.numeric.compiling import compiled_in_place
-from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, hash_on
+from kg_hashtag.numeric.hashing import EMPTY
 
 
 @compiled_in_place
@@ -24,12 +24,8 @@ def _measure(context: Context, _: int) -> None:
     for row in range(context.sizes.all):
         candidate, features = context.candidates[row], context.features[row]
         best = _best_label(graph, meaning, candidate.key, NONE)
-        if (
-            1 < candidate.length <= len(candidate.letters)
-            and candidate.letters[candidate.length - 1] == PLURAL_S
-        ):
-            singular = hash_on(FIRST_STATE, candidate.letters, 0, candidate.length - 1)
-            best = _best_label(graph, meaning, singular, best)
+        if candidate.singular_key != candidate.key:
+            best = _best_label(graph, meaning, candidate.singular_key, best)
         if best == NONE:
             continue
         label = graph.labels[best]

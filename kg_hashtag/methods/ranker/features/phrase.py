@@ -12,7 +12,9 @@ def _measure(context: Context, _: int) -> None:
     for row in range(context.sizes.all):
         candidate, features = context.candidates[row], context.features[row]
         if candidate.unspaced_word != NONE:
-            features.letters, features.phrase_words = candidate.length, 1
+            word = drafts.first_unspaced[context.query.number] + candidate.unspaced_word
+            bounds = drafts.unspaced_letters.offsets
+            features.letters, features.phrase_words = bounds[word + 1] - bounds[word], 1
         for at, phrase in enumerate(context.phrases):
             if phrase.key == candidate.key and candidate.phrase in (NONE, at):
                 features.letters, features.phrase_words = phrase.letters, phrase.words
