@@ -18,7 +18,7 @@ from kg_hashtag.evaluation.protocols import Query, Round, queries_of, rounds_of
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.prepared import Methods
-from kg_hashtag.methods.selection import Request, answer
+from kg_hashtag.methods.selection import Criteria, answer
 from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
 from kg_hashtag.readers import read
 from kg_hashtag.records.evaluation import Plan, Protocol, Result
@@ -180,7 +180,7 @@ def _extend(run: Run, system: System, corpus: Corpus, drafts: Drafts) -> None:
     with corpus.lock:
         method = corpus.part(Methods).get(system.method, system.settings)
         stages_before = Counter(method.stage_seconds)
-        found = answer(method, drafts, Request(DEPTH, min_score=0))
+        found = answer(method, drafts, Criteria(DEPTH, min_score=0))
     run.cpu_seconds = (run.cpu_seconds or 0) + time.process_time() - started
     for stage, seconds in method.stage_seconds.items():
         run.stage_seconds[stage] = run.stage_seconds.get(stage, 0) + seconds - stages_before[stage]

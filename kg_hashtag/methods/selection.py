@@ -21,7 +21,7 @@ Ranking = list[tuple[float, str]]
 
 
 @dataclass(frozen=True)
-class Request:
+class Criteria:
     """What the caller wants of each draft."""
 
     k: int = 5
@@ -33,16 +33,16 @@ class Request:
     """Whether hashtags that none of the posts has may be offered."""
 
 
-def answer(method: Method, drafts: Drafts, request: Request) -> list[list[Suggestion]]:
+def answer(method: Method, drafts: Drafts, criteria: Criteria) -> list[list[Suggestion]]:
     """The one way from drafts to suggestions, for serving and evaluation alike."""
     if len(drafts) > BATCH_SIZE:
         starts = range(0, len(drafts), BATCH_SIZE)
         batches = (drafts.take(range(len(drafts))[at : at + BATCH_SIZE]) for at in starts)
-        return [found for batch in batches for found in answer(method, batch, request)]
+        return [found for batch in batches for found in answer(method, batch, criteria)]
     if not len(drafts):
         return []
 
-    ratings, ranked = zip(*_choose(method, drafts, request, request.k), strict=True)
+    ratings, ranked = zip(*_choose(method, drafts, criteria, criteria.k), strict=True)
     owners = np.arange(len(drafts)).repeat([len(best) for best in ranked])
     spellings = iter(method.spell(drafts, owners, [key for best in ranked for _, key in best]))
     answers = [
@@ -52,7 +52,7 @@ def answer(method: Method, drafts: Drafts, request: Request) -> list[list[Sugges
         ]
         for rating, best in zip(ratings, ranked, strict=True)
     ]
-    if request.explain:
+    if criteria.explain:
         for number, best in enumerate(ranked):
             reasons = (
                 method.explain(drafts.take([number]), [key for _, key in best]) if best else []
@@ -63,40 +63,40 @@ def answer(method: Method, drafts: Drafts, request: Request) -> list[list[Sugges
 
 
 def _choose(
-    method: Method, drafts: Drafts, request: Request, depth: int
+    method: Method, drafts: Drafts, criteria: Criteria, depth: int
 ) -> list[tuple[Rating, Ranking]]:
     """Each draft's best k that pass every filter, looking deeper for those left short."""
     canonical = method.corpus.index.canonical
-    floor = method.cut_off if request.min_score is None else request.min_score
+    floor = method.cut_off if criteria.min_score is None else criteria.min_score
     typed = drafts.tokens.tag_keys()
     depth += max(map(len, typed))
     chosen, short = [], []
     for number, rating in enumerate(method.rate(drafts, depth)):
         best = _ranking(rating.scores, floor)
         may_be_more, has_room = depth <= len(best) == len(rating.scores), True
-        if rating.held_back and request.min_score != 0:
+        if rating.held_back and criteria.min_score != 0:
             best = [entry for entry in best if entry[1] not in rating.held_back]
-        if not request.new:
+        if not criteria.new:
             best = [entry for entry in best if entry[1] not in rating.new]
         if typed[number]:
             present = set(map(canonical, typed[number]))
             best = [entry for entry in best if entry[1] not in present]
-        for unwanted in request.unwanted:
+        for unwanted in criteria.unwanted:
             best = [entry for entry in best if entry[1] not in unwanted]
         if method.tidying:
             best = _without_variants(best, typed[number])
-            if request.min_score is None:
+            if criteria.min_score is None:
                 best = _without_weak(best, rating, method.tidying)
-        if request.platform:
+        if criteria.platform:
             draft = drafts.take([number])
             best, has_room = _fitting(
-                method, draft, rating, best, request.platform, len(typed[number])
+                method, draft, rating, best, criteria.platform, len(typed[number])
             )
-        chosen.append((rating, best[: request.k]))
-        if len(best) < request.k and may_be_more and has_room:
+        chosen.append((rating, best[: criteria.k]))
+        if len(best) < criteria.k and may_be_more and has_room:
             short.append(number)
     if short:
-        refilled = _choose(method, drafts.take(short), request, depth * DEEPER)
+        refilled = _choose(method, drafts.take(short), criteria, depth * DEEPER)
         for number, choice in zip(short, refilled, strict=True):
             chosen[number] = choice
     return chosen

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.topics import Topics
@@ -16,11 +17,14 @@ from kg_hashtag.store.posts import BATCH_SIZE, TaggedPosts
 from kg_hashtag.training.archives import TaggedPost
 from kg_hashtag.training.questions import Question
 
+FIXED_POINT = 2048
+"""Candidates are kept as 16-bit multiples of one over this, which halves the memory."""
+
 
 class Examples(NamedTuple):
     """The fields of `Inputs`, and each candidate's chance of being right."""
 
-    candidates: Floats
+    candidates: NDArray[Any]
     drafts: Floats
     filled: Flags
     labels: Floats
@@ -30,9 +34,9 @@ class Examples(NamedTuple):
         return cls._make(map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, numbers: Ints) -> "Examples":
-        """With the candidates in 32 bits. They are kept in 16."""
+        """With the candidates as floats again."""
         taken = Examples._make(column[numbers] for column in self)
-        return taken._replace(candidates=taken.candidates.astype(np.float32))
+        return taken._replace(candidates=taken.candidates * np.float32(1 / FIXED_POINT))
 
     @property
     def inputs(self) -> Inputs:
@@ -64,5 +68,7 @@ class Replay:
             for number, draft in enumerate(asked):
                 keys = lists.keys(index, self._topics, drafts, number)
                 labels[number, : len(keys)] = [draft.truth.get(key, 0) for key in keys]
-            examples = Examples(inputs.candidates.astype(np.float16), *inputs[1:], labels)
+            examples = Examples(
+                (inputs.candidates * FIXED_POINT).round().astype(np.uint16), *inputs[1:], labels
+            )
             yield Examples._make(column[lists.sizes["all"] > 0] for column in examples)

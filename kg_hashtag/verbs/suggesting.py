@@ -9,12 +9,13 @@ from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.methods.base import Drafts, Method
 from kg_hashtag.methods.completing import complete
 from kg_hashtag.methods.prepared import Methods
-from kg_hashtag.methods.selection import Request, answer
+from kg_hashtag.methods.selection import Criteria, answer
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.suggestions import Suggestion
 from kg_hashtag.records.tags import Completion
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.versions import checked_key
+from kg_hashtag.text.hashtags import key_of
 from kg_hashtag.text.platforms import platform_named
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, checked_drafts, verb
@@ -33,10 +34,10 @@ class SuggestingVerbs(OpenFolder):
     @verb(requests.WhyNoSuggestions)
     def why_no_suggestions(self, asked: requests.WhyNoSuggestions) -> str:
         with self._index() as index:
-            request = self._selection(asked, k=1, explain=False)
+            criteria = self._selection(asked, k=1, explain=False)
             method = self.corpus.part(Methods).get(asked.method, asked.settings)
             draft = checked_drafts([Post(asked.text, asked.author, asked.at)], index)
-            return _reason(index, method, draft, request)
+            return _reason(index, method, draft, criteria)
 
     @verb(requests.Complete)
     def complete(self, asked: requests.Complete) -> list[Completion]:
@@ -52,32 +53,43 @@ class SuggestingVerbs(OpenFolder):
         self, posts: Sequence[Post], asked: requests.Ranking
     ) -> list[list[Suggestion]]:
         with self._index() as index:
-            request = self._selection(asked, asked.k, asked.explain)
+            criteria = self._selection(asked, asked.k, asked.explain)
             method = self.corpus.part(Methods).get(asked.method, asked.settings)
-            return answer(method, checked_drafts(posts, index), request)
+            return answer(method, checked_drafts(posts, index), criteria)
 
-    def _selection(self, asked: requests.Choice, k: int, explain: bool) -> Request:
+    def _selection(self, asked: requests.Choice, k: int, explain: bool) -> Criteria:
         unwanted = [blocked] if (blocked := self.corpus.part(Blocked).current()) else []
         if exclude := asked.exclude:
             entries = map(checked_key, [exclude] if isinstance(exclude, str) else exclude)
             unwanted.append(Blocklist(entries, self.corpus.index.aliases))
         platform = None if asked.platform is None else platform_named(asked.platform)
-        return Request(k, asked.min_score, explain, unwanted, platform, new=asked.new)
+        return Criteria(k, asked.min_score, explain, unwanted, platform, new=asked.new)
 
 
-def _reason(index: Index, method: Method, draft: Drafts, request: Request) -> str:
+def _reason(index: Index, method: Method, draft: Drafts, criteria: Criteria) -> str:
     """Lift the restrictions one by one, and name the first that made the difference."""
-    if (platform := request.platform) and answer(method, draft, replace(request, platform=None))[0]:
+    if (platform := criteria.platform) and answer(method, draft, replace(criteria, platform=None))[
+        0
+    ]:
         used = platform.length(draft.texts[0].rstrip())
         most = f" and up to {platform.most_tags} hashtags" if platform.most_tags else ""
         return (
             f"No suitable hashtag is valid on {platform.name} and fits. The draft counts"
             f" {used:,} characters there, and a post may have {platform.limit:,}{most}."
         )
-    if request.unwanted and answer(method, draft, replace(request, unwanted=(), platform=None))[0]:
+    if (
+        criteria.unwanted
+        and answer(method, draft, replace(criteria, unwanted=(), platform=None))[0]
+    ):
         return "Every suitable hashtag is blocked or excluded."
-    if not request.new and answer(method, draft, replace(request, new=True))[0]:
+    if not criteria.new and answer(method, draft, replace(criteria, new=True))[0]:
         return "Every suitable hashtag is new to your posts, and new ones are turned off."
+    best = answer(method, draft, replace(criteria, min_score=0))[0]
+    if best and key_of(best[0].tag) in method.rate(draft, 1)[0].held_back:
+        return (
+            "The likeliest hashtag is out of date, or would jar with this news."
+            " Set the minimum score to 0 to see it."
+        )
     if not len(index):
         return "No posts with hashtags are loaded. Load some with `kg-hashtag load FILE`."
     if not draft.horizons[0]:
@@ -87,7 +99,7 @@ def _reason(index: Index, method: Method, draft: Drafts, request: Request) -> st
             return "The draft is empty, and there is no known author to go by."
         if (index.words.find(draft.tokens.words()[0]) < 0).all():
             return "No word of the draft occurs in a tagged post, and there is no known author."
-    if best := answer(method, draft, replace(request, min_score=0))[0]:
+    if best:
         return (
             f"No hashtag is likely enough: the best scores {best[0].score:.2g}."
             " Set the minimum score to 0 to see it."

@@ -311,7 +311,7 @@ def _topic_cosines(graph: TopicGraph, vector: Ints) -> tuple[Floats, Ints]:
             break
         closeness = topic_cosines[topic] = cosine(graph.topic_vectors[topic], vector)
         near[count], near_cosines[count] = topic, closeness
-        count += closeness > LEAST_COSINE
+        count += int(closeness > LEAST_COSINE)
     nearest = top_k(near_cosines[:count], NEAREST_TOPICS)
     for at in range(len(nearest)):
         nearest[at] = near[nearest[at]]
