@@ -18,7 +18,7 @@ def is_proven(stored: Version, copy: Version, *, both_by_add: bool) -> bool:
     """Whether their common id is enough to make them one post."""
     if stored.has_platform_id and copy.has_platform_id:
         return True
-    return both_by_add and _same_author(stored, copy)
+    return both_by_add and same_author(stored, copy)
 
 
 def is_copy(stored: Version, copy: Version) -> bool:
@@ -32,24 +32,23 @@ def is_copy(stored: Version, copy: Version) -> bool:
 
 def may_be_edited(stored: Version, copy: Version) -> bool:
     """Of two with a common id, whether an edit could explain that their texts differ."""
-    has_one_author = bool(copy.author) and _same_author(stored, copy)
+    has_one_author = bool(copy.author) and same_author(stored, copy)
     return has_one_author and times_agree(stored.created_at, copy.created_at)
 
 
 def shows_edits(post: Version) -> bool:
-    """Whether its wording is known to come after one that says nothing of the kind."""
+    """Whether it is marked as an edit, or is the platform's word on what the post says now."""
     return post.edited_at is not None or bool(post.has_platform_id)
 
 
-def is_earlier_version(stored: Version, copy: Version) -> bool:
-    """For a post that once had the copy's wording: whether the two would have been one then."""
-    one, other = stored.created_at, copy.created_at
+def was_one_post(stored: Version, copy: Version) -> bool:
+    """For a post that once had the copy's wording, and is within a day of it."""
     if copy.id and copy.id == stored.id:
-        is_near = one is None or other is None or abs(one - other) < DAY
-        return is_near and _authors_agree(stored, copy)
+        return _authors_agree(stored, copy)
+    one, other = stored.created_at, copy.created_at
     if one is None or other is None:
-        return one == other and not (stored.id and copy.id) and _same_author(stored, copy)
-    return times_agree(one, other) and _same_author(stored, copy)
+        return one == other and not (stored.id and copy.id) and same_author(stored, copy)
+    return times_agree(one, other) and same_author(stored, copy)
 
 
 def is_later_edit(stored: Version, copy: Version) -> bool:
@@ -77,6 +76,10 @@ def merged(stored: Version, copy: Version, *, by_add: bool = False) -> Version:
     )
 
 
+def same_author(one: Version, other: Version) -> bool:
+    return author_key(one.author) == author_key(other.author)
+
+
 def precision(moment: int) -> int:
     """The unit to which a time seems to have been cut."""
     return next(unit for unit in PRECISIONS if moment % unit == 0)
@@ -94,13 +97,9 @@ def wording_checksum(text: str, tags: str) -> int:
     return crc32(f"{text}\n{tags}".encode())
 
 
-def _same_author(one: Version, other: Version) -> bool:
-    return author_key(one.author) == author_key(other.author)
-
-
 def _authors_agree(one: Version, other: Version) -> bool:
     """A missing author agrees with any."""
-    return not (one.author and other.author) or _same_author(one, other)
+    return not (one.author and other.author) or same_author(one, other)
 
 
 def _worth_of_id(post: Version) -> tuple[int, int]:

@@ -37,7 +37,7 @@ class Ingest:
         added_before, bad_before = self._outcome.added, self._bad_records
         earlier = self._take_back(number, reading) if reading else []
         given: set[Version] = set()
-        writer = SourceWriter(self._write, number, self._outcome)
+        writer = SourceWriter(self._write, number, reading, self._outcome)
         for batch in _batches(records):
             posts = [record for record in batch if isinstance(record, Post)]
             if len(posts) < len(batch):
@@ -46,20 +46,15 @@ class Ingest:
             self._copies += len(copies)
             given.update(copies if earlier else ())
             writer.put(copies)
-        writer.finish(reading)
-        if not earlier:
+        writer.finish()
+        if not (earlier and (unread := self._count_replaced(earlier, given, added_before))):
             return
-        texts = {copy.text for copy in given}
-        replaced = [post for post in earlier if post.text in texts]
-        self._outcome.added = max(added_before, self._outcome.added - len(replaced))
-        self._report.edited += len(set(replaced) - given)
-        unread = [post for post in earlier if post.text not in texts]
         if self._bad_records > bad_before:  # They may stand in what these options could not read.
-            writer = SourceWriter(self._write, number, Outcome())
+            writer = SourceWriter(self._write, number, reading, Outcome())
             for kept in _batches(unread):
                 writer.put(kept)
-            writer.finish(reading)
-        elif unread:
+            writer.finish()
+        else:
             self._outcome.deleted += len(unread)
             self._write.needs_erasure = True
 
@@ -91,6 +86,16 @@ class Ingest:
         sql.execute(f"DELETE FROM posts WHERE {ORPHANS}")
         self._write.needs_rebuild = True
         return [post for _, post in posts]
+
+    def _count_replaced(
+        self, earlier: list[Version], given: set[Version], added_before: int
+    ) -> list[Version]:
+        """A post whose text was read again is reported as edited, not added. Returns the others."""
+        texts = {copy.text for copy in given}
+        replaced = [post for post in earlier if post.text in texts]
+        self._outcome.added = max(added_before, self._outcome.added - len(replaced))
+        self._report.edited += len(set(replaced) - given)
+        return [post for post in earlier if post.text not in texts]
 
     def _deleted_ids(self, batch: list[Record], source: str | None) -> Iterator[str]:
         """Counts the skipped records on the way."""

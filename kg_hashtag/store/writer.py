@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from kg_hashtag.records.moments import end_of_present
-from kg_hashtag.store import finding, identity, tombstones
+from kg_hashtag.store import identity, tombstones
 from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.database import Position, Write
-from kg_hashtag.store.finding import COLUMNS, Stored, select, twins_of
+from kg_hashtag.store.finding import COLUMNS, Finder, Stored, select
 from kg_hashtag.store.sources import ADDED, Reading, note_origins
 from kg_hashtag.store.versions import Version, author_key
 
@@ -37,10 +37,13 @@ class Outcome:
 
 
 class SourceWriter:
-    def __init__(self, write: Write, source: int, outcome: Outcome) -> None:
+    def __init__(
+        self, write: Write, source: int, reading: Reading | None, outcome: Outcome
+    ) -> None:
         self._write, self._sql, self._source, self._outcome = write, write.sql, source, outcome
-        self._by_add = source == ADDED
+        self._reading, self._by_add = reading, source == ADDED
         self._given: set[int] = set()
+        self._find = Finder(write.sql, self._given, by_add=self._by_add)
         self._edits: dict[Version, Position] = {}
         """They wait for the end of a file, which may show that their id is several posts'."""
         self._present = end_of_present()
@@ -54,12 +57,7 @@ class SourceWriter:
     def put(self, copies: list[Version]) -> None:
         """A copy is plainly new if no post, stored or before it, has its id or its fingerprint."""
         copies = self._without_deleted(copies)
-        rows = {version: row for row, version in finding.alike(self._sql, copies)}
-        taken: set[int | str | None] = {version.fingerprint for version in rows}
-        unknown = [copy.id for copy in copies if copy.id and copy.fingerprint not in taken]
-        taken.update(finding.held_ids(self._sql, unknown))
-        if not self._by_add:
-            taken.update(it.fingerprint for it in finding.with_outdated_wording(self._sql, copies))
+        rows, taken = self._find.screen(copies)
         new, others, unchanged = list[Placed](), list[Placed](), list[Stored]()
         for placed in zip(self._positions(copies), copies, strict=True):
             copy = placed[1]
@@ -73,9 +71,9 @@ class SourceWriter:
         self._insert(new)
         self._note(unchanged)
         for position, copy in others:
-            if found := self._same_post(copy):
+            if found := self._find.same_post(copy):
                 self._merge(copy, *found)
-            elif not (found := self._edited_post(copy)):
+            elif not (found := self._find.edited_post(copy)):
                 self._insert([(position, copy)])
             elif self._by_add:
                 self._merge(copy, *found)
@@ -90,17 +88,23 @@ class SourceWriter:
             tombstones.bury_content(self._sql, self._source, post, row)
         self._erase(named)
 
-    def finish(self, reading: Reading | None) -> None:
-        edits = self._without_deleted(list(self._edits)) if self._edits else []
-        # Two texts that claim to be one version of a post are two posts.
+    def finish(self) -> None:
+        if self._edits:
+            self._apply_edits()
+        note_origins(self._sql, self._given, self._source, self._reading)
+
+    def _apply_edits(self) -> None:
+        """Two texts that claim to be the same version of a post are two posts."""
+        edits = self._without_deleted(list(self._edits))
         claims = Counter(map(_claim, edits))
         for copy in edits:
-            found = self._same_post(copy) or (claims[_claim(copy)] == 1 and self._edited_post(copy))
+            found = self._find.same_post(copy)
+            if not found and claims[_claim(copy)] == 1:
+                found = self._find.edited_post(copy)
             if found:
                 self._merge(copy, *found)
             else:
                 self._insert([(self._edits[copy], copy)])
-        note_origins(self._sql, self._given, self._source, reading)
 
     def _without_deleted(self, copies: list[Version]) -> list[Version]:
         if not (buried := tombstones.buried(self._sql, copies)):
@@ -108,9 +112,7 @@ class SourceWriter:
         for copy, source in buried.items():
             if source is not None:  # Only now may it be known what the deleted id said.
                 tombstones.bury_content(self._sql, source, copy)
-                self._erase(
-                    [one for one in twins_of(self._sql, copy) if not one[1].has_platform_id]
-                )
+                self._erase([one for one in self._find.twins(copy) if not one[1].has_platform_id])
         kept = [copy for copy in copies if copy not in buried]
         self._outcome.withdrawn += len(copies) - len(kept)
         return kept
@@ -127,35 +129,8 @@ class SourceWriter:
             yield self._clock if when is None else when, self._next_row
             self._next_row += 1
 
-    def _same_post(self, copy: Version) -> Stored | None:
-        """The stored post that it is a copy of, by the surest evidence."""
-        holders = finding.holders_of(self._sql, copy, by_add=self._by_add)
-        for row, held in holders:
-            added = self._by_add and (row in self._given or finding.came_by_add(self._sql, row))
-            if identity.is_proven(held, copy, both_by_add=added):
-                return row, held
-        found = (
-            [one for one in holders if identity.is_copy(one[1], copy)]
-            or twins_of(self._sql, copy)
-            or [one for one in self._outdating(copy) if identity.is_earlier_version(one[1], copy)]
-        )
-        return found[0] if found else None
-
-    def _edited_post(self, copy: Version) -> Stored | None:
-        """The one post with its id, author and time, if either is an edit of the other."""
-        holders = finding.holders_of(self._sql, copy, by_add=self._by_add)
-        match [one for one in holders if identity.may_be_edited(one[1], copy)]:
-            case [(row, held)] if self._by_add or any(map(identity.shows_edits, (held, copy))):
-                return row, held
-        return None
-
-    def _outdating(self, copy: Version) -> list[Stored]:
-        """The posts in which its wording gave way. `add`, or a later edit, may bring one back."""
-        found = [] if self._by_add else finding.once_worded_like(self._sql, copy)
-        return [one for one in found if not identity.is_later_edit(one[1], copy)]
-
     def _merge(self, copy: Version, row: int, before: Version) -> None:
-        if copy != before and (row, before) in self._outdating(copy):
+        if copy != before and self._find.is_outdated(copy, row, before):
             copy = copy._replace(text=before.text, tags=before.tags, edited_at=before.edited_at)
         if (after := identity.merged(before, copy, by_add=self._by_add)) != before:
             after = self._absorb_twins(row, after)
@@ -167,7 +142,7 @@ class SourceWriter:
 
     def _absorb_twins(self, row: int, post: Version) -> Version:
         """A post that has gained an author, a time or a text may prove to be another's copy."""
-        for other, twin in twins_of(self._sql, post):
+        for other, twin in self._find.twins(post):
             if other != row and identity.times_agree(post.created_at, twin.created_at):
                 post = identity.merged(post, twin)
                 for table in ("origins", "outdated"):
