@@ -113,6 +113,13 @@ def cosine(first: Ints, second: Ints) -> np.float32:
 
 
 @compiled_in_place
+def copy_vector(source: Ints, target: Ints) -> None:
+    """Much faster than numba's assignment of a slice, which divides for each entry."""
+    for at in range(DIMENSIONS):
+        target[at] = source[at]
+
+
+@compiled_in_place
 def add_vector(total: Floats, vector: Ints, weight: float) -> None:
     for at in range(DIMENSIONS):
         total[at] += np.float32(weight / UNIT) * np.float32(vector[at])

@@ -37,7 +37,8 @@ from kg_hashtag.knowledge.table import (
 )
 from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, JOINER, spaced
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records, Rows, code_points, grouped
-from kg_hashtag.numeric.hashing import letter_keys, numbering, positions
+from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.hashing import letter_keys, numbering, positions, slot_of
 from kg_hashtag.text.folding import bare_letters, fold
 from kg_hashtag.text.hashtags import parts_of
 from kg_hashtag.text.tokens import tokenise
@@ -100,6 +101,12 @@ class TopicGraph(NamedTuple):
         dtypes = (np.int32, np.int64, np.int64, LABEL, CONCEPT, LINK, np.int64, TOPIC, np.int64)
         arrays = [np.empty(0, dtype) for dtype in dtypes]
         return cls._make([*arrays, np.empty((0, DIMENSIONS), np.int8), np.empty(0, HASHTAG)])
+
+
+@compiled_in_place
+def entry_of(graph: TopicGraph, key: int) -> int:
+    """Its labels begin at `graph.first_labels[entry]`. EMPTY if it has none."""
+    return graph.slots[slot_of(graph.slots, graph.keys, key)]
 
 
 def build_topic_graph(knowledge: Knowledge) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def word_bounds(words: WordCosts, letters: Ints) -> Ints:
         words.slots[slot_of(words.slots, words.keys, hash_on(FIRST_STATE, letters, 0, size))]
         != EMPTY
     ):
-        return np.array([0, size])
+        return np.arange(2) * size
     totals, starts = np.full(size + 1, np.inf), np.zeros(size + 1, np.int64)
     totals[0] = 0
     unknown_total, unknown_start = UNKNOWN_COST, 0

@@ -243,7 +243,7 @@ class Tally(NamedTuple):
 
 
 class Meaning(NamedTuple):
-    """What `understanding.py` finds in a draft."""
+    """What `understanding/` finds in a draft."""
 
     word_vectors: Ints
     salience: Floats

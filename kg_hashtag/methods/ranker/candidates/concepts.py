@@ -15,6 +15,8 @@ from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on, joined_key, with_le
 from kg_hashtag.text.scanner import WORD
 
 LEAST_PROMISE, LEAST_ACTIVATION = 0.2, 0.12
+SURE_STRENGTH = 0.7
+"""A concept that one word surely reaches votes, however long the draft."""
 NEWEST_USES, NEWEST_POSTS = 8, 12
 PART_WEIGHT = 0.3
 """Of a hashtag that only holds the name, as `#CatPhotos` does."""
@@ -25,7 +27,7 @@ def _vote(context: Context, column: int) -> None:
     graph, index, query = context.graph, context.indexed, context.query
     bounds, letters = index.tag_letters
     for entry in context.meaning.concepts:
-        if entry.promise < LEAST_PROMISE:
+        if entry.promise < LEAST_PROMISE and entry.strength < SURE_STRENGTH:
             continue
         first, end = (
             graph.concepts[entry.concept].first_name,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kg_hashtag.index.index import FULL_WEIGHT_TAGS
-from kg_hashtag.knowledge.embeddings import PLURAL_S
+from kg_hashtag.knowledge.embeddings import PLURAL_S, copy_vector
 from kg_hashtag.methods.ranker.context import NEW, NONE, Context, Tally
 from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, Rows
 from kg_hashtag.numeric.compiling import compiled_in_place
@@ -95,8 +95,7 @@ def shortlist(context: Context, best: Ints) -> None:
         candidate = add_candidate(context.candidates, context.sizes, key)
         candidate.tag, place[tag], features.prior = tag, context.sizes.all, tally.priors[row]
         candidate.singular_key = without_plural(FIRST_STATE, index.tag_letters, tag)
-        for at in range(len(candidate.vector)):
-            candidate.vector[at] = index.tag_vectors[tag, at]
+        copy_vector(index.tag_vectors[tag], candidate.vector)
         for column in range(len(tally.totals)):
             features.shares[column] = tally.votes[row, column] / (tally.totals[column] + SMOOTHING)
     context.sizes.known = len(best)

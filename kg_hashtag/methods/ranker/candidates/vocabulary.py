@@ -5,7 +5,7 @@
 The starter vocabulary's are English, and are not offered for a draft that is not.
 """
 
-from kg_hashtag.knowledge.embeddings import cosine
+from kg_hashtag.knowledge.embeddings import copy_vector, cosine
 from kg_hashtag.knowledge.topic_graph import NO_TOPIC
 from kg_hashtag.methods.ranker.candidates.tally import add_candidate, is_listed
 from kg_hashtag.methods.ranker.context import Context
@@ -45,8 +45,7 @@ def _propose(context: Context, _column: int) -> None:
         if not is_listed(context.candidates[: sizes.all], hashtag.key):
             candidate = add_candidate(context.candidates, sizes, hashtag.key)
             candidate.hashtag = hashtags[best]
-            for at in range(len(hashtag.vector)):
-                candidate.vector[at] = hashtag.vector[at]
+            copy_vector(hashtag.vector, candidate.vector)
 
 
 SOURCE = NewTagSource(_propose, MOST, shown_by="topic_cosine")

@@ -1,17 +1,16 @@
 """Entity linking: the concept that each candidate names, and how the draft reaches that concept.
 
 Of the concepts that its letters label, with or without a plural s, a candidate names the one with
-the highest `promise × weight of the label`. See `understanding.py` for the activation.
+the highest `promise × weight of the label`. See `understanding/` for the activation.
 """
 
 import numpy as np
 
 from kg_hashtag.knowledge.embeddings import cosine
 from kg_hashtag.knowledge.table import PART_OF
-from kg_hashtag.knowledge.topic_graph import CUE, HASHTAG_LABEL, NO_TOPIC, TopicGraph
+from kg_hashtag.knowledge.topic_graph import CUE, HASHTAG_LABEL, NO_TOPIC, TopicGraph, entry_of
 from kg_hashtag.methods.ranker.context import NONE, Context, Meaning
 from kg_hashtag.methods.ranker.steps import COSINE, COUNT, FLAG, FRACTION, FeatureGroup
-from kg_hashtag.methods.ranker.understanding import entry_of
 from kg_hashtag.numeric.arrays import Record
 from kg_hashtag.numeric.compiling import compiled_in_place
 from kg_hashtag.numeric.hashing import EMPTY
