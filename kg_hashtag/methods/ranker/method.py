@@ -7,15 +7,23 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from kg_hashtag.errors import InputError
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.topics import Topics, topics_of
 from kg_hashtag.methods.base import Drafts, Method, Rating, Scores, Tidying
 from kg_hashtag.methods.ranker.context import NEW
 from kg_hashtag.methods.ranker.model import Model
-from kg_hashtag.methods.ranker.pipeline import EFFORTS, NO_TOPICS, Pipeline, new_spelling
+from kg_hashtag.methods.ranker.pipeline import (
+    EFFORTS,
+    NO_TOPICS,
+    Pipeline,
+    Shortlists,
+    new_spelling,
+)
 from kg_hashtag.methods.ranker.reasons import reasons
 from kg_hashtag.methods.ranker.review import review
+from kg_hashtag.methods.ranker.sentence_vectors import SentenceVectors
 from kg_hashtag.methods.ranker.tone import tone_model
 from kg_hashtag.text.folding import fold
 from kg_hashtag.text.variants import variants_of
@@ -30,13 +38,15 @@ class RankerSettings:
     """`low` reads fewer posts, measures fewer features and uses no knowledge."""
     model: str | None = None
     """A file written by `python -m kg_hashtag.training`, in place of the shipped model."""
+    embedding_model: str | None = None
+    """A folder or a Hugging Face name. It reads the draft and the newest posts as sentences."""
 
 
 class Ranker(Method):
     """Scores are probabilities."""
 
     Settings = RankerSettings
-    file_settings = ("model",)
+    file_settings = ("model", "embedding_model")
     cut_off = 0.02
     tidying = Tidying(habit_cut_off=0.15, least_of_best=0.1, least_of_best_new=0.25)
 
@@ -45,11 +55,20 @@ class Ranker(Method):
         shipped = resources.files(__package__) / f"{settings.effort}.npz"
         self._model = Model.load(Path(settings.model) if settings.model else shipped)
         self._pipeline = Pipeline(EFFORTS[settings.effort].limited_to(self._model.encoder.names))
+        self._sentences: SentenceVectors | None = None
+        if settings.embedding_model:
+            if not self._pipeline.effort.understands:
+                raise InputError(
+                    "embedding_model does nothing with effort=low, which reads no vectors."
+                )
+            self._sentences = SentenceVectors(corpus, settings.embedding_model)
 
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
         return [rating.scores for rating in self.rate(drafts, depth)]
 
     def rate(self, drafts: Drafts, depth: int) -> list[Rating]:
+        if self._sentences and len(drafts) != 1:  # Each has its own newest posts.
+            return [self.rate(drafts.take([number]), depth)[0] for number in range(len(drafts))]
         usual = self._rate(drafts, 0, depth)
         if depth <= self._pipeline.effort.known_tags:
             return usual
@@ -59,15 +78,23 @@ class Ranker(Method):
 
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
         topics, known_tags = self._topics(), self._pipeline.effort.known_tags + 2 * len(keys)
-        lists = self._pipeline(self.corpus.index, topics, draft, known_tags)
+        lists = self._shortlists(topics, draft, known_tags)
         return reasons(self.corpus, topics, draft, lists, keys)
 
     def _topics(self) -> Topics:
         return topics_of(self.corpus) if self._pipeline.effort.understands else NO_TOPICS
 
+    def _shortlists(self, topics: Topics, drafts: Drafts, known_tags: int) -> Shortlists:
+        index, sentences = self.corpus.index, self._sentences
+        if not sentences:
+            return self._pipeline(index, topics, drafts, known_tags)
+        [text], [horizon] = drafts.texts, drafts.horizons.tolist()
+        with sentences.in_index(horizon):
+            return self._pipeline(index, topics, drafts, known_tags, sentences.of_draft(text))
+
     def _rate(self, drafts: Drafts, known_tags: int, depth: int) -> list[Rating]:
         index, topics = self.corpus.index, self._topics()
-        lists = self._pipeline(index, topics, drafts, known_tags)
+        lists = self._shortlists(topics, drafts, known_tags)
         chances = self._model.probabilities(lists)
         counts, verdicts = review(lists, chances, tone_model(), depth + SPARE, self.cut_off)
 

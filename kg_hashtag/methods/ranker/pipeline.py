@@ -184,9 +184,17 @@ class Pipeline:
         self._scratch: Scratch | None = None
 
     def __call__(
-        self, index: Index, topics: Topics, drafts: Drafts, known_tags: int = 0
+        self,
+        index: Index,
+        topics: Topics,
+        drafts: Drafts,
+        known_tags: int = 0,
+        vectors: Ints | None = None,
     ) -> Shortlists:
-        """With at least `known_tags` places for hashtags of the posts."""
+        """With at least `known_tags` places for hashtags of the posts.
+
+        `vectors` stand for the drafts' own, except where they are zero.
+        """
         if self._scratch is None or not self._scratch.fits(index, topics.graph):
             self._scratch = Scratch.of(index, topics.graph)
         effort = self.effort
@@ -200,6 +208,8 @@ class Pipeline:
             np.zeros(shape, FEATURES),
             np.zeros(len(drafts), DRAFT_FEATURES),
         )
+        if vectors is not None:
+            lists.summaries["vector"] = vectors
         given = IndexArrays.of(index), topics.graph, embeddings(), DraftArrays.of(drafts, index)
         _run(*given, effort, self._weights, self._scratch, lists)
         return lists

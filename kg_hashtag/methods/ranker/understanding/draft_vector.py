@@ -9,6 +9,7 @@ from kg_hashtag.knowledge.embeddings import (
     add_hashtag,
     add_vector,
     copy_vector,
+    cosine,
     take_direction,
 )
 from kg_hashtag.knowledge.language import CONTENT_WORD, english_evidence
@@ -61,7 +62,10 @@ def set_draft_vector(
             known += stop_word == CONTENT_WORD and word != NO_WORD
     for at in range(len(salience)):
         add_vector(total, vectors[at], salience[at])
-    summary.length = take_direction(total, summary.vector)
+    if cosine(summary.vector, summary.vector):  # A sentence model has given it.
+        summary.length = take_direction(total, np.empty(DIMENSIONS, np.int8))
+    else:
+        summary.length = take_direction(total, summary.vector)
     summary.is_english, summary.known_words = evidence >= 0, known / max(1, content)
 
 
