@@ -12,7 +12,7 @@ from kg_hashtag.readers import bundles, privacy
 from kg_hashtag.readers.dates import dated
 from kg_hashtag.readers.formats import reader_for
 from kg_hashtag.readers.problems import NoPostsError, unless_all_bad
-from kg_hashtag.records.posts import Record, Skipped
+from kg_hashtag.records.posts import END_OF_FILE, Record, Skipped
 from kg_hashtag.records.reading import ReadOptions
 
 Progress = Callable[[float], None]
@@ -25,18 +25,20 @@ def read(
     *,
     name: str | None = None,
     progress: Progress = lambda share: None,
+    parted: bool = False,
 ) -> Iterator[Record]:
     """The posts, deletions and skipped records in a file, an archive, a folder or "-".
 
     `name` stands for the file in messages. An unreadable file raises `InputError`, perhaps after
-    some of its records.
+    some of its records. If `parted`, `END_OF_FILE` follows each file of a folder or an archive.
     """
     options, name = options or ReadOptions(), name or name_of(file)
     with on_disk(file) as path:
         if isinstance(path, Path) and path.is_dir():
-            yield from _read_bundle(bundles.in_folder(path, name), name, options, progress)
+            records = _read_bundle(bundles.in_folder(path, name), name, options, progress)
         else:
-            yield from _read_file(file_at(path, name), options, progress)
+            records = _read_file(file_at(path, name), options, progress)
+        yield from records if parted else (one for one in records if one is not END_OF_FILE)
 
 
 def _read_file(
@@ -89,6 +91,7 @@ def _read_bundle(
         except NoPostsError as refusal:
             refusals.append(refusal)
             yield Skipped("file without posts", detail=str(refusal))
+        yield END_OF_FILE
         done += file.size
     if len(refusals) == len(files):
         raise refusals[0]

@@ -43,6 +43,8 @@ class Skipped:
 
 
 Record = Post | Deletion | Skipped
+END_OF_FILE = Skipped("end of file")
+"""Parts the files of a folder or an archive, on the way to the store. It is never counted."""
 
 
 @dataclass(slots=True)

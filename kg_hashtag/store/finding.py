@@ -1,7 +1,7 @@
 """Finding the stored post that a copy is a version of. `identity` judges each pair."""
 
 import sqlite3
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 
 from kg_hashtag.records.moments import DAY
 from kg_hashtag.store import identity
@@ -24,9 +24,11 @@ def select(sql: sqlite3.Connection, condition: str, *parameters: object) -> list
 
 
 class Finder:
-    """For the copies of one source. `given` are the rows that it has given in this write."""
+    """For the copies of one source. `given` has the rows and times that its present file gave."""
 
-    def __init__(self, sql: sqlite3.Connection, given: Container[int], *, by_add: bool) -> None:
+    def __init__(
+        self, sql: sqlite3.Connection, given: Mapping[int, int | None], *, by_add: bool
+    ) -> None:
         self._sql, self._given, self._by_add = sql, given, by_add
 
     def screen(self, copies: Sequence[Version]) -> tuple[dict[Version, int], set[object]]:
@@ -52,7 +54,7 @@ class Finder:
                 return row, held
         found = (
             [one for one in holders if identity.is_copy(one[1], copy)]
-            or self.twins(copy)
+            or [one for one in self.twins(copy) if not self._is_told_apart(copy, *one)]
             or self._later_versions(copy)
         )
         return found[0] if found else None
@@ -88,6 +90,13 @@ class Finder:
             return False
         wording = wording_checksum(copy.text, copy.tags)
         return self._exists("outdated WHERE row = ? AND wording = ?", row, wording)
+
+    def _is_told_apart(self, copy: Version, row: int, held: Version) -> bool:
+        """One file has one precision, so there midnight is a time like any other."""
+        if row not in self._given:
+            return False
+        has_other_id = copy.has_platform_id and held.has_platform_id and copy.id != held.id
+        return bool(has_other_id) or self._given[row] != copy.created_at
 
     def _later_versions(self, copy: Version) -> list[Stored]:
         """The posts that it was a copy of, until they were reworded."""

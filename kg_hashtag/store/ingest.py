@@ -1,11 +1,13 @@
 """One `load` or `add`: records in, a report out."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import partial
+from itertools import groupby, islice
+from operator import is_
 from typing import TypeVar
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.records.posts import Deletion, LoadReport, Post, Record, Skipped
+from kg_hashtag.records.posts import END_OF_FILE, Deletion, LoadReport, Post, Record, Skipped
 from kg_hashtag.store.database import Write
 from kg_hashtag.store.finding import select
 from kg_hashtag.store.sources import ORPHANS, Reading, number_source
@@ -38,22 +40,23 @@ class Ingest:
         earlier = self._take_back(number, reading) if reading else []
         given: set[Version] = set()
         writer = SourceWriter(self._write, number, reading, self._outcome)
-        for batch in _batches(records):
-            posts = [record for record in batch if isinstance(record, Post)]
-            if len(posts) < len(batch):
-                writer.delete(list(self._deleted_ids(batch, source)))
-            copies = self._checked(posts, source)
-            self._copies += len(copies)
-            given.update(copies if earlier else ())
-            writer.put(copies)
-        writer.finish()
+        for is_end, file in groupby(records, partial(is_, END_OF_FILE)):
+            for batch in () if is_end else _batches(file):
+                posts = [record for record in batch if isinstance(record, Post)]
+                if len(posts) < len(batch):
+                    writer.delete(list(self._deleted_ids(batch, source)))
+                copies = self._checked(posts, source)
+                self._copies += len(copies)
+                given.update(copies if earlier else ())
+                writer.put(copies)
+            writer.end_file()
         if not (earlier and (unread := self._count_replaced(earlier, given, added_before))):
             return
         if self._bad_records > bad_before:  # They may stand in what these options could not read.
             writer = SourceWriter(self._write, number, reading, Outcome())
             for kept in _batches(unread):
                 writer.put(kept)
-            writer.finish()
+            writer.end_file()
         else:
             self._outcome.deleted += len(unread)
             self._write.needs_erasure = True

@@ -42,7 +42,8 @@ class SourceWriter:
     ) -> None:
         self._write, self._sql, self._source, self._outcome = write, write.sql, source, outcome
         self._reading, self._by_add = reading, source == ADDED
-        self._given: set[int] = set()
+        self._given: dict[int, int | None] = {}
+        """The rows that the present file gave, each with the time that it gave."""
         self._find = Finder(write.sql, self._given, by_add=self._by_add)
         self._edits: dict[Version, Position] = {}
         """They wait for the end of a file, which may show that their id is several posts'."""
@@ -88,10 +89,12 @@ class SourceWriter:
             tombstones.bury_content(self._sql, self._source, post, row)
         self._erase(named)
 
-    def finish(self) -> None:
+    def end_file(self) -> None:
         if self._edits:
             self._apply_edits()
         note_origins(self._sql, self._given, self._source, self._reading)
+        self._given.clear()
+        self._edits.clear()
 
     def _apply_edits(self) -> None:
         """Two texts that claim to be the same version of a post are two posts."""
@@ -133,12 +136,14 @@ class SourceWriter:
         if copy != before and self._find.is_outdated(copy, row, before):
             copy = copy._replace(text=before.text, tags=before.tags, edited_at=before.edited_at)
         if (after := identity.merged(before, copy, by_add=self._by_add)) != before:
-            after = self._absorb_twins(row, after)
+            if (after.fingerprint, after.created_at) != (before.fingerprint, before.created_at):
+                after = self._absorb_twins(row, after)
             self._update(row, before, after)
         for wording in {(it.text, it.tags) for it in (before, copy)} - {(after.text, after.tags)}:
             checksum = identity.wording_checksum(*wording)
             self._sql.execute("INSERT OR IGNORE INTO outdated VALUES (?, ?)", [row, checksum])
         self._note([(row, after)])
+        self._given[row] = copy.created_at
 
     def _absorb_twins(self, row: int, post: Version) -> Version:
         """A post that has gained an author, a time or a text may prove to be another's copy."""
@@ -192,18 +197,18 @@ class SourceWriter:
         [position] = self._sql.execute("SELECT moment, row FROM posts WHERE row = ?", [row])
         self._write.changed(position)
         self._sql.execute("DELETE FROM posts WHERE row = ?", [row])
-        self._given.discard(row)
+        self._given.pop(row, None)
         self._outcome.tags.pop(row, None)
         self._outcome.edited.discard(row)
         self._outcome.added -= row >= self._outcome.first_new_row
 
     def _note(self, posts: list[Stored]) -> None:
-        tags = {row: version.tags for row, version in posts}
-        self._outcome.tags |= tags
-        self._given.update(tags)
+        tags, given, present = self._outcome.tags, self._given, self._present
         for row, version in posts:
-            if version.created_at is None or version.created_at >= self._present:
-                self._outcome.odd_times[row] = version.created_at
+            tags[row] = version.tags
+            given[row] = when = version.created_at
+            if when is None or when >= present:
+                self._outcome.odd_times[row] = when
 
 
 def _claim(edit: Version) -> object:

@@ -62,7 +62,8 @@ class PostVerbs(OpenFolder):
                 ingest = Ingest(write)
                 for file, path, size in zip(files, paths, sizes, strict=True):
                     name = source or name_of(file)
-                    records = read(path, reading, name=name, progress=partial(advance, size))
+                    tell = partial(advance, size)
+                    records = read(path, reading, name=name, progress=tell, parted=True)
                     origin = source or _origin_of(file)
                     with translated(name):
                         how = Reading.of(path, reading)

@@ -106,6 +106,31 @@ def test_the_richer_copy_wins(recommender, poor, has_platform_id, order):
     assert recommender.stats().revision == revision
 
 
+@either_order
+@pytest.mark.parametrize("source", ["a", None])
+@pytest.mark.parametrize(
+    "posts",
+    [
+        [Post("#a", "ann", MIDNIGHT + timedelta(hours=hour)) for hour in range(4)],
+        [Post("#a", "ann", MIDNIGHT + timedelta(hours=hour), str(hour)) for hour in range(4)],
+        [tweet("#a", id=id) for id in "1234"],
+    ],
+    ids=["hourly", "numbered", "platform's ids"],
+)
+def test_what_one_file_tells_apart_stays_apart(recommender, posts, source, order):
+    assert [take(recommender, source, *posts[::order]).added for _ in range(2)] == [4, 0]
+    assert take(recommender, "days", *[Post("#a", "ann", MIDNIGHT)] * 4).added == 0
+    assert recommender.stats().posts == 4
+
+
+@either_order
+def test_the_files_of_an_archive_have_precisions_of_their_own(recommender, order):
+    times = ["2024-05-01 12:00:07", "2024-05-01"][::order]
+    members = {f"{at}.csv": f"text,date\n#a,{when}\n" for at, when in enumerate(times)}
+    assert recommender.load(io.BytesIO(zipped(members))).skipped == {"duplicate": 1}
+    assert [post.created_at for post in stored(recommender)] == [NOON]
+
+
 def test_a_copy_that_links_two_others_makes_them_one(recommender):
     take(recommender, "a", Post(FULL, id="7"))
     take(recommender, "b", Post(FULL, "ann", NOON))
