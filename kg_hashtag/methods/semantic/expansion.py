@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.index.lemmas import Lemmas
-from kg_hashtag.knowledge.embeddings import NO_WORD, cosines, embeddings, text_vectors
+from kg_hashtag.knowledge.embeddings import NO_WORD, UNIT, embeddings, text_vectors
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.sources import Knowledge
@@ -110,7 +110,7 @@ def filled_up(posts: Ints, wanted: int, text: str, post_vectors: Ints) -> Ints:
 
 def text_cosines(text: str, others: Ints) -> Floats:
     """The others are given as `text_vectors`."""
-    return cosines(others, text_vectors(tokenise([text]))[0])
+    return others @ text_vectors(tokenise([text]))[0].astype(np.float32) / UNIT**2
 
 
 @lru_cache(20_000)
