@@ -6,8 +6,7 @@ import pytest
 
 from kg_hashtag import Post
 
-START = datetime(2024, 1, 1, 0, 30, tzinfo=UTC)
-"""Not midnight, which the store reads as a date, and so as any time on that day."""
+START = datetime(2024, 1, 1, tzinfo=UTC)
 TOPICS = {
     "baking": "bread oven flour dough yeast crust loaf butter",
     "cycling": "bicycle wheel pedal saddle helmet road chain hill",

@@ -56,8 +56,7 @@ def hourly():
 
     def posts(*texts, start=0):
         pairs = [(text, None) if isinstance(text, str) else text for text in texts]
-        # Not midnight, which the store reads as a date, and so as any time on that day.
-        first = datetime(2020, 1, 1, 0, 30, tzinfo=UTC)
+        first = datetime(2020, 1, 1, tzinfo=UTC)
         return [
             Post(text, author, first + timedelta(hours=number), f"post-{number}")
             for number, (text, author) in enumerate(pairs, start)
