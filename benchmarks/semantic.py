@@ -44,9 +44,9 @@ ABLATIONS: dict[str, Values] = {
     "the post covered, not the draft": {"coverage": "post"},
     "no votes": {"vote_power": 0},
     "no query expansion": {"expand_query": False},
-    "no cosine": {"cosine_power": 0},
     "no word layers": {f"layer_{name}": 0 for name in WORD_LAYERS},
-    **{f"no {name}": {f"layer_{name}": 0} for name in (*LAYERS, "embedding")},
+    "no relation layers": {f"layer_{name}": 0 for name in LAYERS if name not in WORD_LAYERS},
+    "no embedding layer": {"layer_embedding": 0},
 }
 RARE_USES = "1-9"
 TRIALS = 1_000

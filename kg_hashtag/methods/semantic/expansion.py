@@ -1,6 +1,6 @@
 """Query expansion: what a draft asks of the posts, beyond its own words.
 
-    weight(word)       = CF-IDF(word) * salience(word) ** SALIENCE_POWER
+    weight(word)       = CF-IDF(word) * salience(word) ** power
     fit(word, other)   = Lin(sense, other's sense) * likelihood(sense) * likelihood(other's sense)
     weight(substitute) = weight(word) * fit * (fit / best fit) ** RUNNER_UP_POWER
 
@@ -29,8 +29,8 @@ from kg_hashtag.numeric.hashing import positions
 from kg_hashtag.numeric.top_k import top_k
 from kg_hashtag.text.tokens import tokenise
 
-SALIENCE_POWER = 1.25
-"""The least at which `oak` outweighs `buy`, even where only a substitute matches it."""
+FIRST_POWER, LAST_POWER, HALFWAY_POSTS = 1.5, 0.5, 500
+"""The power of salience falls as posts come, since they tell ever more surely what is rare."""
 UNKNOWN_SALIENCE = 0.35
 """For a word with no vector: the median of the words in posts."""
 
@@ -71,7 +71,8 @@ class Expansion(NamedTuple):
 
 def expanded(lemmas: Lemmas, horizon: int, words: Weights, english: bool, wide: bool) -> Expansion:
     """The draft's words as ranking weighs them, with substitutes if `wide`."""
-    lexicon, power = lemmas.knowledge.lexicon, SALIENCE_POWER if english else 0
+    lexicon, doubt = lemmas.knowledge.lexicon, HALFWAY_POSTS / (HALFWAY_POSTS + horizon)
+    power = LAST_POWER + (FIRST_POWER - LAST_POWER) * doubt if english else 0
     weights = {node: weight * _salience(node[0]) ** power for node, weight in words.items()}
     posts_with = lemmas.posts_with([lemma for lemma, _ in words], horizon)
     unseen = {node[0]: weights[node] for node in words if wide and not posts_with[node[0]]}

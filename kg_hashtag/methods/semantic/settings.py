@@ -79,7 +79,7 @@ class HybridWeights(Retrieval):
 class SemanticSettings(HybridWeights):
     expand_query: bool = True
     cosine_power: Power = 0.25
-    vote_power: Annotated[float, Meta(ge=0, le=20)] = 5.0
+    vote_power: Annotated[float, Meta(ge=0, le=20)] = 8.0
     coverage: Literal["draft", "post"] = "draft"
     """In ranking, the side whose words are matched in the other."""
     similarity: Literal["layers", "hybrid"] = "layers"
