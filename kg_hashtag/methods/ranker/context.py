@@ -8,6 +8,7 @@ import numpy as np
 from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.index.postings import Lists
 from kg_hashtag.index.terms import Terms, terms_of
+from kg_hashtag.knowledge.customs import Customs
 from kg_hashtag.knowledge.embeddings import DIMENSIONS, word_numbers
 from kg_hashtag.knowledge.language import stop_word_kinds
 from kg_hashtag.knowledge.topic_graph import TopicGraph
@@ -260,6 +261,7 @@ class Context(NamedTuple):
 
     indexed: IndexArrays
     graph: TopicGraph
+    customs: Customs
     drafts: DraftArrays
     query: Query
     matches: Records

@@ -9,6 +9,7 @@ import numpy as np
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.postings import span_before
 from kg_hashtag.index.topics import Topics
+from kg_hashtag.knowledge.customs import Customs, customs
 from kg_hashtag.knowledge.embeddings import DIMENSIONS, Embeddings, embeddings
 from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.methods.base import Drafts
@@ -210,7 +211,13 @@ class Pipeline:
         )
         if vectors is not None:
             lists.summaries["vector"] = vectors
-        given = IndexArrays.of(index), topics.graph, embeddings(), DraftArrays.of(drafts, index)
+        given = (
+            IndexArrays.of(index),
+            topics.graph,
+            embeddings(),
+            customs(),
+            DraftArrays.of(drafts, index),
+        )
         _run(*given, effort, self._weights, self._scratch, lists)
         return lists
 
@@ -226,6 +233,7 @@ def _run(
     index: IndexArrays,
     graph: TopicGraph,
     words: Embeddings,
+    uses: Customs,
     drafts: DraftArrays,
     effort: Effort,
     vote_weights: Floats,
@@ -262,8 +270,8 @@ def _run(
         _place_in_time(index, query, summary)
         tally = Tally(voted, votes, draft.totals, vote_weights, worths, priors)
         context = Context(
-            index, graph, drafts, query, matches, phrases, neighbours[:voters], meaning, summary,
-            scratch, tally, term_counts, trigrams, offers, promises, vector_sum,
+            index, graph, uses, drafts, query, matches, phrases, neighbours[:voters], meaning,
+            summary, scratch, tally, term_counts, trigrams, offers, promises, vector_sum,
             sizes, lists.candidates[number], lists.features[number], draft,
         )  # fmt: skip
 

@@ -58,7 +58,7 @@ def review(
             )
             verdict.column, verdict.tag, verdict.chance = column, candidate.tag, best
             verdict.is_habit = candidate.tag != NEW and not _is_about_draft(features, draft)
-            jars = grave and _jars(tone, candidate, verdict.is_habit)
+            jars = _jars(tone, grave, candidate, features, verdict.is_habit)
             verdict.is_held_back = jars or _has_retired(features, summary)
             counts[number], total = counts[number] + 1, total + 1
     return counts, verdicts[:total]
@@ -120,9 +120,16 @@ def _has_retired(features: Record, summary: Record) -> bool:
 
 
 @compiled_in_place
-def _jars(tone: ToneModel, candidate: Record, is_habit: bool) -> bool:
-    """Grave news takes only grave topics, and the user's sober hashtags that are about it."""
+def _jars(
+    tone: ToneModel, grave: bool, candidate: Record, features: Record, is_habit: bool
+) -> bool:
+    """Grave news takes only grave topics, and the user's sober hashtags that are about it.
+
+    A grave topic's hashtag is offered anew only if words of the draft lead to it.
+    """
     if candidate.tone == GRAVE:
+        return candidate.tag == NEW and features.activation < NAME_ACTIVATION
+    if not grave:
         return False
     return (
         candidate.tag == NEW or is_habit or candidate.tone == CHEERY or is_cheery(tone, candidate)

@@ -7,6 +7,7 @@ from kg_hashtag.methods.ranker.features import (
     association,
     company,
     concept,
+    custom,
     families,
     flooding,
     habit,
@@ -33,4 +34,5 @@ GROUPS = {
     "flooding": flooding.GROUP,
     "meaning": meaning.GROUP,
     "concept": concept.GROUP,
+    "custom": custom.GROUP,
 }
