@@ -18,7 +18,8 @@ class Entry(NamedTuple):
 DEFAULT_METHOD = "ranker"
 METHODS = {
     "ranker": Entry(
-        "methods.ranker.method:Ranker", "a learned ranking of words, similar posts, habit and trend"
+        "methods.ranker.method:Ranker",
+        "a learned ranking of words, meaning, concepts, habit and trend",
     ),
     "paths": Entry(
         "research.extensions:ExtendedPaths", "decayed paths through the co-occurrence graph"
