@@ -32,7 +32,7 @@ from kg_hashtag.training.learning import train
 from kg_hashtag.training.mixture import mixture_for
 
 FOLDS = 3
-CORPUS_SCALE = 0.5
+CORPUS_SCALE = 0.6
 RELATED_ACCOUNTS = [
     [f"instagram-{number:02}" for number in range(6, 15)],
     ["mastodon-01", "mastodon-02", "bluesky-01"],

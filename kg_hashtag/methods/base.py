@@ -42,7 +42,7 @@ class Tidying(NamedTuple):
     """For hashtags that have nothing to do with the draft."""
     least_of_best: float
     least_of_best_new: float
-    """As shares of the best score, and for a new hashtag of the best new one's."""
+    """As shares of the best score that is no habit's, and of the best new hashtag's."""
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ def _without_weak(ranking: Ranking, rating: Rating, tidying: Tidying) -> Ranking
         is_new = key in rating.new
         if -loss >= max(least, least_new * is_new, tidying.habit_cut_off * (key in rating.habits)):
             kept.append((loss, key))
-            least = least or -loss * tidying.least_of_best
+            least = least or -loss * tidying.least_of_best * (key not in rating.habits)
             least_new = least_new or -loss * tidying.least_of_best_new * is_new
     return kept
 

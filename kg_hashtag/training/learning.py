@@ -12,7 +12,7 @@ EPOCHS = 5
 BATCH_DRAFTS = 64
 LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY = 4e-3, 100, 0.1
 LEAST_SPREAD = 0.05
-WIDTHS = {"normal": 96, "low": 32}
+WIDTHS = {"normal": 128, "low": 32}
 
 
 def train(parts: Iterable[Examples], encoder: Encoder, effort: str) -> Model:

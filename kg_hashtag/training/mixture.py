@@ -35,12 +35,12 @@ ACCOUNT_POSTS, MOST_STRETCHES = 300, 7
 AUTHORS = 50
 """How many of a corpus's authors are replayed as accounts."""
 CORPUS_INLINE, ACCOUNT_INLINE = 0.05, 0.8
-CORPUS_STRANGERS, AUTHOR_STRANGERS, ACCOUNT_STRANGERS = 0.03, 0.45, 0.6
+CORPUS_STRANGERS, AUTHOR_STRANGERS, ACCOUNT_STRANGERS = 0.03, 0.45, 0.7
 """Strangers' drafts, for each of the archive's own."""
 AFTER_SILENCE = 0.3
 """The share of strangers' drafts that come long after the archive's last post."""
 INVENTED_SHARE, QUESTIONS_PER_WORLD = 0.07, 5
-MIXED_ARCHIVES, EMPTY_FOLDER_POSTS, EMPTY_FOLDER_REPEATS = 400, 8_000, 4
+MIXED_ARCHIVES, EMPTY_FOLDER_POSTS, EMPTY_FOLDER_REPEATS = 600, 10_000, 6
 
 
 @dataclass

@@ -48,7 +48,7 @@ class Ranker(Method):
     Settings = RankerSettings
     file_settings = ("model", "embedding_model")
     cut_off = 0.02
-    tidying = Tidying(habit_cut_off=0.15, least_of_best=0.1, least_of_best_new=0.25)
+    tidying = Tidying(habit_cut_off=0.15, least_of_best=0.125, least_of_best_new=0.25)
 
     def __init__(self, corpus: Corpus, settings: RankerSettings) -> None:
         super().__init__(corpus, settings)
@@ -101,12 +101,15 @@ class Ranker(Method):
         ratings, names, each_verdict = [], index.tags.names, iter(verdicts.tolist())
         for number, count in enumerate(counts.tolist()):
             scores, habits, new, held_back = rating = Rating({}, set(), {}, set())
-            for column, tag, chance, is_habit, is_held_back in islice(each_verdict, count):
+            for column, tag, chance, is_phrase, is_habit, is_held_back in islice(
+                each_verdict, count
+            ):
                 if tag == NEW:
-                    spelling = new_spelling(
-                        topics, drafts, number, lists.candidates[number, column]
-                    )
+                    candidate = lists.candidates[number, column]
+                    spelling = new_spelling(topics, drafts, number, candidate)
                     key = _own_or_new_key(index, drafts.horizons[number], spelling, new)
+                    if is_phrase and key in new and _overlaps(key, scores):
+                        continue
                 else:
                     key = names[tag]
                 if key not in scores:
@@ -127,6 +130,11 @@ def _own_or_new_key(index: Index, horizon: int, spelling: str, new: dict[str, st
             return own
     new.setdefault(key, spelling)
     return key
+
+
+def _overlaps(key: str, better: Scores) -> bool:
+    """Beside `#WrigleyField`, the draft's word Wrigley adds nothing."""
+    return any(key in other or (other in key and len(other) > len(key) / 2) for other in better)
 
 
 def _continued(usual: Rating, deeper: Rating) -> Rating:

@@ -16,12 +16,19 @@ from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.numeric.top_k import pop_best
 
 VERDICT = np.dtype(
-    [("column", "i4"), ("tag", "i4"), ("chance", "f4"), ("is_habit", "?"), ("is_held_back", "?")]
+    [
+        ("column", "i4"),
+        ("tag", "i4"),
+        ("chance", "f4"),
+        ("is_phrase", "?"),
+        ("is_habit", "?"),
+        ("is_held_back", "?"),
+    ]
 )
 
-NAME_COSINE, NAME_ACTIVATION = 0.3, 0.15
+NAME_COSINE, NAME_ACTIVATION = 0.35, 0.15
 """From which a hashtag's own words are about the draft."""
-LIKE_SIMILARITY, LIKE_COSINE = 0.15, 0.45
+LIKE_SIMILARITY, LIKE_COSINE = 0.15, 0.5
 """From which a post is like the draft, by its terms and by its vector."""
 SIGNATURE_SHARE = 0.5
 EVENT_DAYS, AFTERMATH_DAYS = 14, 30
@@ -57,6 +64,7 @@ def review(
                 verdicts[total],
             )
             verdict.column, verdict.tag, verdict.chance = column, candidate.tag, best
+            verdict.is_phrase = candidate.phrase != NONE
             verdict.is_habit = candidate.tag != NEW and not _is_about_draft(features, draft)
             jars = _jars(tone, grave, candidate, features, verdict.is_habit)
             verdict.is_held_back = jars or _has_retired(features, summary)

@@ -42,6 +42,7 @@ def _measure(context: Context, _: int) -> None:
             entry = meaning.concepts[meaning.concept_place[label.concept] - 1]
             _describe(entry, candidate, features)
             features.share_of_best_promise = min(1, entry.promise / (summary.best_promise + 1e-6))
+            features.sense_share = _sense_share(meaning, entry)
             features.context_cosine = _context_cosine(context, entry, topic, candidate)
 
 
@@ -77,6 +78,23 @@ def _describe(entry: Record, candidate: Record, features: Record) -> None:
 
 
 @compiled_in_place
+def _sense_share(meaning: Meaning, entry: Record) -> float:
+    """The promise of the sense that leads here, over that of its words' most promising sense."""
+    own = best = 0.0
+    for other in meaning.concepts:
+        if other.concept == entry.mentioned_concept:
+            own = other.promise
+        if (
+            other.mentions
+            and not other.steps
+            and other.start < entry.end
+            and entry.start < other.end
+        ):
+            best = max(best, other.promise)
+    return own / max(own, best, 1e-6)
+
+
+@compiled_in_place
 def _context_cosine(context: Context, entry: Record, topic: int, candidate: Record) -> float:
     """With the rest of the draft, which tells a bug on a leaf from a bug on a server."""
     meaning, summary = context.meaning, context.summary
@@ -97,6 +115,7 @@ GROUP = FeatureGroup(
         "topic_is_name": FLAG,
         "topic_cosine": COSINE,
         "context_cosine": COSINE,
+        "sense_share": FLAG,
         "activation": FRACTION,
         "cue_activation": FRACTION,
         "sense_activation": FRACTION,
