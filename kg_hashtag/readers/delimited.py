@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 from kg_hashtag.disk.opening import MAX_RECORD_BYTES, Content, too_long
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import rows
+from kg_hashtag.readers import privacy, rows
 from kg_hashtag.readers.problems import Item
 from kg_hashtag.readers.rows import Header, Row
 from kg_hashtag.records.reading import ReadOptions
 
 _SEPARATORS = ",;\t|"
 _DECLARED_SEPARATOR = re.compile(r"sep=(.)[\r\n]")
+_HEADING = re.compile(r" ?([^\s#]+( [^\s#]+){0,2})?")
+"""Up to three words, and no hashtag."""
 _TEXT_AFTER_QUOTES = re.compile(r'(?m)(^|\t)"[^"\t\n]+"[^"\t\r\n]')
 
 
@@ -48,6 +50,8 @@ def is_table(content: Content, options: ReadOptions) -> bool:
         return True
     _, header, top = _split(content, options)
     filled = [row for row in top if rows.is_filled(row.cells)]
+    if header is None and has_marked_headings(content, options):
+        return True
     if header is None and (content.suffix == ".txt" or len(filled) < 3):
         return False
     line, names = (header.line, header.names) if header else filled[0][:2]
@@ -59,6 +63,17 @@ def is_table(content: Content, options: ReadOptions) -> bool:
     may_be_padded = is_on_top and _is_padded(names)
     regular = [cells for cells in below if may_be_padded or not _is_padded(cells)]
     return 2 * sum(len(cells) >= len(names) > 1 for cells in regular) > len(below)
+
+
+def has_marked_headings(content: Content, options: ReadOptions) -> bool:
+    """Whether it is a table that says who may see its rows, even with no known column of text."""
+    filled = [row.cells for row in _split(content, options)[2] if rows.is_filled(row.cells)]
+    for at, names in enumerate(filled[: rows.HEADER_WITHIN_ROWS]):
+        if _may_be_headings(names):
+            below = filled[at + 1 :]
+            fits = 2 * sum(len(cells) >= len(names) for cells in below) > len(below)
+            return fits and bool(privacy.marks_among(tuple(names)))
+    return False
 
 
 def layout_of(content: Content, options: ReadOptions) -> Layout:
@@ -119,11 +134,17 @@ def _split(content: Content, options: ReadOptions) -> tuple[str, Header | None, 
             top.append(Row(start, cells))
             start = reader.line_num + 1
         header = rows.find_header(top[: rows.HEADER_WITHIN_ROWS], options)
-        merit = (
-            (header.known_names, len(header.names)) if header else (0, len(top and top[0].cells))
-        )
+        if header:
+            merit = header.known_names, len(header.names)
+        else:
+            likeliest = top[:1] + [row for row in top if _may_be_headings(row.cells)]
+            merit = 0, max((len(row.cells) for row in likeliest), default=0)
         splits.append((merit, (separator, header, top)))
     return max(splits, key=lambda split: split[0])[1]
+
+
+def _may_be_headings(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(map(_HEADING.fullmatch, cells))
 
 
 def _is_padded(cells: Iterable[str]) -> bool:

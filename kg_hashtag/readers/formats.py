@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from kg_hashtag.disk.opening import Content
+from kg_hashtag.readers import privacy
 from kg_hashtag.readers.problems import NoPostsError
 from kg_hashtag.records.reading import ReadOptions
 
@@ -26,6 +27,7 @@ class FileFormat(NamedTuple):
 _JSON = re.compile(
     r'\s*(\{\s*["}]|\[\s*(\{|\[\s*[\[{]|"[^"]*"\s*[,\]]|\]\s*$))|(.*\n){1,5}\{"[^"\n]*" ?:'
 )
+_JSON_KEY = re.compile(r'"([^"\n]{1,64})"\s*:')
 _JSON_SUFFIXES = ".json .jsonl .ndjson .js"
 
 # The first that fits is taken or, if none does, the last that --format allows.
@@ -87,6 +89,13 @@ def reader_for(content: Content, options: ReadOptions) -> ModuleType:
     if format.is_text:
         _check_is_text(content)
     return _module(format.reader)
+
+
+def names_marks(content: Content, options: ReadOptions) -> bool:
+    """Of a file that no reader takes, whether its keys or headings say who may see it."""
+    keys = tuple(dict.fromkeys(_JSON_KEY.findall(content.head_text)))
+    is_marked = privacy.marks_among(keys) or any(map(privacy.of_part, keys))
+    return bool(is_marked or _module("delimited").has_marked_headings(content, options))
 
 
 def _module(name: str) -> ModuleType:

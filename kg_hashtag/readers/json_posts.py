@@ -206,7 +206,7 @@ def _paths_of_posts(places: _Places, name: str, options: ReadOptions) -> list[Pa
     # One object with a "message" and a list is an API's envelope sooner than a post.
     author = find_columns(tuple(names[()]), options).author
     is_envelope = len(top) == 1 and "text" not in names[()] and author is None
-    paths.sort(key=lambda path: (is_envelope and not path, privacy.of_name("".join(path))))
+    paths.sort(key=lambda path: (is_envelope and not path, any(map(privacy.of_part, path))))
     if names[paths[0]] and (complaint := missing_column(names[paths[0]], options)):
         raise NoPostsError(f"{name} {complaint}")
     return paths

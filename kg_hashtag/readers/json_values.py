@@ -9,7 +9,7 @@ import io
 import json
 import mmap
 import shutil
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from itertools import chain, repeat
 from tempfile import TemporaryFile
@@ -20,7 +20,7 @@ from msgspec import Raw
 
 from kg_hashtag.disk import opening
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import privacy, problems
+from kg_hashtag.readers import accounts, privacy, problems
 from kg_hashtag.readers.problems import Audience, Found, Item, NoPostsError, Place, located, shown
 from kg_hashtag.records.posts import Skipped
 
@@ -167,13 +167,13 @@ def _has(value: Any, key: str) -> bool:
 
 
 def _inside(
-    value: Any, path: Path, audience: Audience = privacy.PUBLIC, protected: Container[str] = ()
+    value: Any, path: Path, audience: Audience = privacy.PUBLIC, protected: Set[str] = frozenset()
 ) -> Iterable[tuple[Json, Audience]]:
     """Each item, and who may see it by what the objects around it say."""
     if not path:
         item = value if isinstance(value, bytes | Raw) else msgspec.json.encode(value)
         fields: Any = msgspec.json.decode(item) if protected else None
-        is_protected = _has(fields, "author_id") and str(fields["author_id"]) in protected
+        is_protected = type(fields) is dict and protected & accounts.names_of_author(fields)
         return [(item, max(audience, privacy.FOLLOWERS) if is_protected else audience)]
     parts, step, rest = _parts(value), path[0], path[1:]
     if step == ITEM and isinstance(parts, list):
@@ -183,8 +183,8 @@ def _inside(
     if not _has(parts, step):
         return ()
     envelope = msgspec.json.decode(msgspec.json.encode({**parts, step: None}))
-    audience = max(audience, privacy.of_fields(envelope), privacy.of_name(step))
-    return _inside(parts[step], rest, audience, privacy.protected_authors(envelope))
+    audience = max(audience, privacy.of_list(step, envelope))
+    return _inside(parts[step], rest, audience, protected | accounts.protected_authors(envelope))
 
 
 def _sample_of_line(line: bytes) -> Any:

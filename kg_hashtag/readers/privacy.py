@@ -32,7 +32,7 @@ _PUBLIC = (
     "public published unlisted quiet_public home everyone everybody anyone all world open visible"
     " public_to_everyone member_network members_network öffentlich alle publique tout_le_monde"
     " público pública todos pubblico tutti openbaar iedereen publiczny offentlig herkese_açık"
-    " публичный все 公開 公开 所有人 공개 전체공개"
+    " публичный все 公開 公开 所有人 공개 전체공개 public_channel public_supergroup"
     # X's `limited_actions` that limit replies or reach, but not reading
     " limited_replies non_compliant freedom_of_speech_not_reach"
     " community_tweet_non_member_public_community"
@@ -61,11 +61,23 @@ _AUDIENCE_OF_VALUE = {
 }
 _CHAT = re.compile("chatbsky|whatsappchat|chathistory|(direct|private)messages")
 
+# Whole names of a sheet or a JSON list. Fewer than the values: a sheet "PM" is the afternoon's.
+_PART_OF_MESSAGES = _any_of(
+    "dm messages inbox chat chats private_chats group_chats direktnachrichten privatnachrichten"
+    " messages_privés mensajes mensajes_directos mensajes_privados mensagens messaggi 私信"
+)
+_PRIVATE_PART = _any_of(
+    "private protected hidden confidential only_me close_friends friends_only followers_only"
+    " privat privé privés privado privados 非公開"
+)
+ACCOUNT = "(author|user|account|owner|profile|member)"
+ACCOUNT_NAME = "(id|idstr|name|username|screenname|handle)"
+
 _EVERYONE = re.compile(r"activitystreams#Public\b|['\"](as:)?Public['\"]")
 _DATE = re.compile(rf"\d{{1,4}}[-/.]\d\d?[-/.]\d|\d\d?(:\d\d| [^\W\d])|(?i:{MONTH})\w*\.? \d")
 _PROTECTED_IN_TEXT = re.compile(r"""(?i)(protected|private)['"]? ?[:=] ?true""")
 _ABOUT_ANOTHER = re.compile("quote|reply|replied|mention|retweet|parent|birth|target")
-_MAX_DEPTH = 8
+MAX_DEPTH = 8
 
 
 def admitted(
@@ -98,32 +110,42 @@ def of_file(name: str, is_of_private_account: bool) -> Audience:
 def of_name(name: str) -> Audience:
     """Of a file, a folder, a sheet or a JSON list, which may be named for the messages in it."""
     word = plain_name(name)
-    return DIRECT if word in ("dms", "dmconversation") or _CHAT.search(word) else PUBLIC
+    return DIRECT if word.endswith(("dms", "dmconversation")) or _CHAT.search(word) else PUBLIC
 
 
-def of_fields(fields: Mapping[str, Any], depth: int = 0) -> Audience:
+@lru_cache(maxsize=1024)
+def of_part(name: str) -> Audience:
+    """Of a sheet or a JSON list, whose name sets it apart from the rest of its file."""
+    word = plain_name(name)
+    if of_name(name) or re.fullmatch(_PART_OF_MESSAGES, word):
+        return DIRECT
+    return RESTRICTED if re.fullmatch(f"{_PRIVATE_PART}(posts|tweets|notes)?", word) else PUBLIC
+
+
+def of_list(name: str, envelope: Mapping[str, Any]) -> Audience:
+    """By its name and the fields beside it. A private list beside it is no mark of this one."""
+    marks = {key: one for key, one in envelope.items() if not (type(one) is list and of_part(key))}
+    is_public_channel = _known(str(envelope.get("type"))) is PUBLIC  # Its posts are "messages".
+    named = PUBLIC if is_public_channel and name == "messages" else of_part(name)
+    return max(named, of_fields(marks))
+
+
+def of_fields(fields: Mapping[str, Any], depth: int = 0, has_visibility: bool = False) -> Audience:
     """Of a JSON object, with the objects inside it, such as its author."""
-    marks = marks_among(tuple(fields))
+    marks = marks_among(tuple(fields), has_visibility)
+    has_visibility = has_visibility or "visibility" in fields
     audience = of_cells(list(fields.values()), marks) if marks else PUBLIC
     for name, value in fields.items():
-        if type(value) is dict and depth < _MAX_DEPTH and not _ABOUT_ANOTHER.search(name.lower()):
-            audience = max(audience, of_fields(value, depth + 1))
+        if type(value) is dict and depth < MAX_DEPTH and not _ABOUT_ANOTHER.search(name.lower()):
+            audience = max(audience, of_fields(value, depth + 1, has_visibility))
     return audience
 
 
 def has_marks(fields: Mapping[str, Any], besides: re.Pattern[str], depth: int = 0) -> bool:
     """Whether `of_fields` would judge a field whose name does not match `besides`."""
-    inner = (value for value in fields.values() if type(value) is dict and depth < _MAX_DEPTH)
+    inner = (value for value in fields.values() if type(value) is dict and depth < MAX_DEPTH)
     names = tuple(name for name in fields if not besides.search(name))
     return bool(marks_among(names)) or any(has_marks(one, besides, depth + 1) for one in inner)
-
-
-def protected_authors(page: Mapping[str, Any]) -> set[str]:
-    """The ids of those in a page of X's API v2, which lists authors apart from their posts."""
-    match page:
-        case {"includes": {"users": list(users)}}:
-            return {str(one.get("id")) for one in users if type(one) is dict and of_fields(one)}
-    return set()
 
 
 Mark = tuple[Callable[[Sequence[Any]], Any], Callable[[Any], Audience]]
@@ -139,7 +161,8 @@ def of_cells(cells: Sequence[Any], marks: list[Mark]) -> Audience:
 
 
 @lru_cache(maxsize=1024)
-def marks_among(header: tuple[str, ...]) -> list[Mark]:
+def marks_among(header: tuple[str, ...], has_visibility: bool = False) -> list[Mark]:
+    """`has_visibility` is of the record that these fields are part of."""
     names = list(map(plain_name, header))
     marks: list[Mark] = [
         (itemgetter(at), judge)
@@ -147,11 +170,15 @@ def marks_among(header: tuple[str, ...]) -> list[Mark]:
         for pattern, judge in _JUDGES
         if pattern.search(name) and not _ABOUT_ANOTHER.search(name)
     ]
+    for pattern, unless, audience in _AMBIGUOUS_FLAGS:
+        if not any(map(unless.search, [*names, "visibility"] if has_visibility else names)):
+            flags = (at for at, name in enumerate(names) if pattern.fullmatch(name))
+            marks += [(itemgetter(at), _if_set(audience)) for at in flags]
     # By itself, "to" is whom a public reply answers.
     if "to" in names and not {"cc", "actor", "attributedto", "published"}.isdisjoint(names):
         lists = [at for at, name in enumerate(names) if name in ("to", "cc")]
         marks.append((lambda cells: [cells[at] for at in lists], of_addressees))
-    elif "to" in names and "from" in names:
+    elif "to" in names and any(re.fullmatch(f"from{_PARTY}?", name) for name in names):
         marks.append((itemgetter(names.index("to")), _of_letter))
     return marks
 
@@ -197,6 +224,10 @@ def _of_account(value: Any) -> Audience:
     return FOLLOWERS if is_object and _PROTECTED_IN_TEXT.search(value) else PUBLIC
 
 
+def _unless_denied(value: Any) -> Audience:
+    return _of_kind(value) if is_blank(value) or is_set(value) else RESTRICTED
+
+
 def _if_set(audience: Audience) -> Callable[[Any], Audience]:
     return lambda value: audience if is_set(value) else PUBLIC
 
@@ -215,6 +246,19 @@ _FOR_A_FEW = (
 _SENDER_OR_RECIPIENT = _any_of(
     "sender recipient receiver absender empfänger expéditeur destinataire remitente destinatario"
 )
+_PARTY = f"({ACCOUNT}{ACCOUNT_NAME}?|{ACCOUNT_NAME}|uid|number|phone|email)"
+# A flag's whole name, the fields beside which it means something else, and what it means otherwise.
+_AMBIGUOUS_FLAGS = [
+    # In old collections of tweets, `to_user_id` is whom a public reply answers.
+    (re.compile(f"to{_PARTY}"), re.compile("tweet|isolanguagecode|inreplytostatus"), DIRECT),
+    # On Mastodon followers need approval, on Reddit replies are closed, in a calendar it is final.
+    (
+        re.compile(f"(is)?{ACCOUNT}?(is)?locked(account|post)?"),
+        re.compile("^visibility$|acct$|^subreddit|schedul|approv"),
+        FOLLOWERS,
+    ),
+    (re.compile("(is)?hidden(post|tweet)?"), re.compile("^subreddit"), RESTRICTED),  # By a reader.
+]
 # By a field's name, as `plain_name` gives it. Its end counts, for "author.protected".
 _JUDGES: list[tuple[re.Pattern[str], Callable[[Any], Audience]]] = [
     (re.compile(pattern), judge)
@@ -224,7 +268,7 @@ _JUDGES: list[tuple[re.Pattern[str], Callable[[Any], Audience]]] = [
         _FOR_A_FEW: _if_set(RESTRICTED),
         f"^{_SENDER_OR_RECIPIENT}|(sender|recipient)id$|^dmconversation|^convoid$|^participant(id)?s$"
         "|^visibleuserids$|^is(dm|direct)$|^(is)?(direct|private)message$": _if_set(DIRECT),
-        "^(is)?public$": lambda value: PUBLIC if is_blank(value) or is_set(value) else RESTRICTED,
+        "^(is)?(public|visible)$": _unless_denied,
         "(audience|sharing|scope|access|type|kind|status)$|^(typ|tipo|channel|folder)$": _of_kind,
         "^(user|author|owner)$": _of_account,
         # A Bluesky author's wish not to be shown to people who are not logged in.

@@ -81,7 +81,7 @@ def posts_under(
         raise NoPostsError(f"{name} {complaint}")
     columns, width = header.columns, len(header.names)
     not_posts = _NOT_POSTS | {header.names[columns.text or 0]}  # A header may be repeated.
-    part, whole = sheet and f"sheet {sheet!r}", privacy.of_name(sheet)
+    part, whole = sheet and f"sheet {sheet!r}", privacy.of_part(sheet)
     marks = privacy.marks_among(header.names)
     adjust = spreadsheets.adjustment_for(header.names, columns)
     guardable = [at for at in (columns.text, columns.author, columns.id) if at is not None]
@@ -108,7 +108,7 @@ def posts_under(
             if type(cells[at]) is str and cells[at].startswith(_GUARDED_STARTS):
                 cells[at] = cells[at][1:]
         try:
-            item = from_row(cells, columns, whole or privacy.of_cells(cells, marks))
+            item = from_row(cells, columns, max(whole, privacy.of_cells(cells, marks)))
         except ValueError as error:
             item = bad(name, (line, part), str(error))
         if type(item) is Found:

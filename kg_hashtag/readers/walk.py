@@ -1,7 +1,6 @@
 """From a path to its records, through whatever folders and archives lie between."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from kg_hashtag.disk.opening import File, Given, file_at, name_of, on_disk, open
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers import bundles, privacy
 from kg_hashtag.readers.dates import dated
-from kg_hashtag.readers.formats import reader_for
+from kg_hashtag.readers.formats import names_marks, reader_for
 from kg_hashtag.readers.problems import NoPostsError, unless_all_bad
 from kg_hashtag.records.posts import END_OF_FILE, Record, Skipped
 from kg_hashtag.records.reading import ReadOptions
@@ -63,9 +62,15 @@ def _read_file(
 def _check_is_public(file: File, options: ReadOptions) -> None:
     """Read as lines of text, a table or JSON would lose the marks of what is not public."""
     reasons = set()
-    with suppress(InputError):
+    try:
         for record in _read_file(file, options, lambda share: None, archived=True):
             reasons |= {record.reason} if isinstance(record, Skipped) else set()
+    except InputError:
+        with opened(file, options.encoding) as content:
+            if bundles.in_archive(content) is None and names_marks(content, options):
+                raise InputError(
+                    f"{file.name} has fields that say who may see it. Leave out --format."
+                ) from None
     if not reasons.isdisjoint(privacy.REASONS.values()):
         raise InputError(f"{file.name} holds records that are not public. Leave out --format.")
 

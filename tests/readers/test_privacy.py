@@ -54,6 +54,13 @@ MARKS = [
     ("recipientScreenName", "", "bob", DIRECT),
     ("dm_conversation_id", "", "1-2", DIRECT),
     ("Empfänger", "-", "bob", DIRECT),
+    ("toUserId", "", 2, DIRECT),
+    ("to_id", 0, "u2", DIRECT),
+    ("locked", False, True, FOLLOWERS),
+    ("user.is_locked", "no", "yes", FOLLOWERS),
+    ("isHidden", False, True, NOT_PUBLIC),
+    ("visible", True, False, NOT_PUBLIC),
+    ("Visible", "yes", "Friends", NOT_PUBLIC),
 ]
 LAYOUTS = {
     "csv": lambda name, values: delimited([["text", name], *(["a", one] for one in values)]),
@@ -107,6 +114,7 @@ FILES = {
     "note to nobody": (NOTE | {"to": [], "cc": []}, "content", DIRECT),
     "privacy object": ({"message": "a", "privacy": {"value": "SELF"}}, "message", NOT_PUBLIC),
     "letter": ({"from": "ann", "to": "bob", "body": "a"}, "body", DIRECT),
+    "letter by ids": ({"fromUserId": 1, "to": 2, "body": "a"}, "body", DIRECT),
     "letter to a team": ({"from": "ann", "to": "Team 7", "body": "a"}, "body", DIRECT),
     "list of audiences": ({"text": "a", "visibility": ["public", "team"]}, "text", NOT_PUBLIC),
     "marked tweet": (TWEET | {"privacy": "Only me"}, "full_text", NOT_PUBLIC),
@@ -133,6 +141,13 @@ def test_no_option_switches_a_platforms_marks_off(records, kind):
         {"quoted_status": {"user": PROTECTED}, "in_reply_to_user.protected": True},
         {"From": "2024-01-01", "To": "2024-01-31"},
         {"From": "Sept. 2", "To": "Sept. 30"},
+        {"from_user_id": 1, "to_user_id": 2, "iso_language_code": "en"},
+        {"from_user_name": "ann", "to_user_name": "bob", "retweet_count": 0},
+        {"account": {"acct": "ann", "locked": True}},
+        {"visibility": "public", "local_only": True, "account": {"locked": True}},
+        {"account.acct": "ann", "account.locked": True},
+        {"subreddit": "ponds", "locked": True, "hidden": True},
+        {"Approved by": "Bob", "Locked": "yes", "To do": "crop", "Topic": "ponds"},
         {"username": "ann", "to": "bob", "post_type": "self"},
         {"Target audience": "Friends", "Private notes": "ask Bob", "Visibility score": 3},
         {"privacy": {"value": "EVERYONE", "description": "Public", "deny": ""}},
@@ -146,6 +161,76 @@ def test_what_only_looks_like_a_mark_costs_no_post(records, fields):
 def test_marks_cannot_be_passed_over_as_plain_text(records):
     with pytest.raises(InputError, match="not public"):
         records("text,visibility\na,Only me\n", format="text")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        script("direct_messages", [{"dmConversation": {"messages": [{"senderId": "1"}]}}]),
+        json_lines([{"fromUserId": 1, "toUserId": 2, "words": "a"}] * 3),
+        "sender,recipient,words\nann,bob,a\n",
+        "Our export\nFrom; To; Words\nann; bob; a\nbob; ann; b\n",
+        "words\tvisibility\na\tOnly me\n",
+    ],
+)
+@pytest.mark.parametrize("name", ["download", "saved.txt"])
+@pytest.mark.parametrize("format", [None, "text"])
+def test_marks_with_no_known_text_are_not_plain_text(records, content, name, format):
+    with pytest.raises(InputError, match=r"Leave out --format|--text-column|tweets\.js"):
+        records(content, name, format=format)
+
+
+@pytest.mark.parametrize("format", [None, "text"])
+def test_sentences_are_no_marks(records, format):
+    lines = ["Some news, best kept very private", "Rain, again", 'Set "type": "dm", then run']
+    assert outcomes(records("\n".join(lines), "a.txt", format=format)) == ["post"] * 3
+
+
+@pytest.mark.parametrize(
+    "by", [{"user_id": "1"}, {"authorId": 1}, {"author": "@Ann"}, {"user": {"id": 1}}]
+)
+def test_a_list_of_users_protects_their_posts(records, by):
+    users = [{"id": 1, "username": "ann", "protected": True}, {"id": 2, "username": "bob"}]
+    posts = [{"id": 2, "text": "a"} | by, {"id": 1, "text": "b", "user_id": 2}]
+    for value in (
+        {"users": users, "posts": posts},
+        {"data": {"posts": posts}, "included": {"accounts": users}},
+    ):
+        assert outcomes(records(json.dumps(value))) == [FOLLOWERS, "post"]
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [
+        ("Private", NOT_PUBLIC),
+        ("private_posts", NOT_PUBLIC),
+        ("Messages", DIRECT),
+        ("Inbox", DIRECT),
+        ("Instagram DMs", DIRECT),
+        ("Key messages", "post"),
+        ("Private events", "post"),
+        ("PM", "post"),
+    ],
+)
+def test_a_sheet_or_list_is_known_by_its_name(records, name, outcome):
+    book = workbook(**{name: [["text"], ["a"]], "Posts": [["text"], ["b"]]})
+    assert outcomes(records(book)) == [outcome, "post"]
+    assert outcomes(records(json.dumps({name: [{"text": "a"}]}))) == [outcome]
+
+
+def test_a_private_list_costs_the_public_one_nothing(posts):
+    value = {"private": [{"text": "a"}], "posts": [{"text": "b"}]}
+    assert [post.text for post in posts(json.dumps(value))] == ["b"]
+
+
+def test_the_opt_in_takes_no_message_from_a_private_sheet(records):
+    book = workbook(Private=[["text", "recipient"], ["a", ""], ["b", "bob"]])
+    assert outcomes(records(book, include_restricted=True)) == ["post", DIRECT]
+
+
+def test_a_public_channels_messages_are_posts(records):
+    channel = {"type": "public_channel", "messages": [{"from_id": "channel1", "text": "a"}]}
+    assert outcomes(records(json.dumps(channel))) == ["post"]
 
 
 def test_a_message_with_no_text_is_no_fault(records):

@@ -1,0 +1,45 @@
+"""Protected authors, in JSON that lists accounts apart from their posts, as X's API v2 does."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from kg_hashtag.readers.columns import is_blank, plain_name
+from kg_hashtag.readers.privacy import ACCOUNT, ACCOUNT_NAME, MAX_DEPTH, of_fields
+
+_LIST_OF_ACCOUNTS = re.compile("(users|accounts|authors|profiles|people|members)$")
+
+
+def protected_authors(envelope: Mapping[str, Any], depth: int = 0) -> set[str]:
+    """Their ids and names, from the fields around a list of posts."""
+    names: set[str] = set()
+    for key, value in envelope.items():
+        if type(value) is dict and depth < MAX_DEPTH:
+            names |= protected_authors(value, depth + 1)
+        elif type(value) is list and _LIST_OF_ACCOUNTS.search(plain_name(key)):
+            protected = (one for one in value if type(one) is dict and of_fields(one))
+            names.update(*map(_names_of_account, protected))
+    return names
+
+
+def names_of_author(post: Mapping[str, Any]) -> set[str]:
+    """The ids and names by which a post may refer to one of the `protected_authors`."""
+    fields = (value for key, value in post.items() if _names_author(key))
+    return set().union(*map(_names_of_account, fields))
+
+
+@lru_cache(maxsize=1024)
+def _names_author(field: str) -> bool:
+    pattern = f"{ACCOUNT}{ACCOUNT_NAME}?|screenname|handle|(posted|created)by"
+    return bool(re.fullmatch(pattern, plain_name(field)))
+
+
+def _names_of_account(account: Any) -> set[str]:
+    """Of an account's object, or of a bare id or name."""
+    fields = account if type(account) is dict else {"id": account}
+    return {
+        str(value).removeprefix("@").casefold()
+        for key, value in fields.items()
+        if not is_blank(value) and re.fullmatch(f"{ACCOUNT}?{ACCOUNT_NAME}", plain_name(key))
+    }
