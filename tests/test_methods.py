@@ -6,7 +6,7 @@ import pytest
 
 from kg_hashtag import Post
 from kg_hashtag.errors import InputError
-from kg_hashtag.methods.table import METHODS, method_class
+from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS, method_class
 
 pytestmark = pytest.mark.parametrize("method", METHODS)
 
@@ -23,8 +23,9 @@ def test_suggestions_are_ranked_explained_and_new_to_the_draft(recommender, exam
     assert method == "popular" or found[0].tag == "SolarPower"
 
 
-def test_an_empty_folder_suggests_nothing(recommender, method):
-    assert recommender.suggest("anything", method=method) == []
+def test_an_empty_folder_suggests_only_new_hashtags(recommender, method):
+    assert recommender.suggest("my kitten", method=method, new=False) == []
+    assert bool(recommender.suggest("my kitten", method=method)) == (method == DEFAULT_METHOD)
 
 
 def test_a_new_post_counts(recommender, example_posts, method):

@@ -78,7 +78,7 @@ def test_batch_writes_a_spreadsheet_back_beside_the_original(cli, loaded, tmp_pa
 def test_batch_prints_a_line_for_each_plain_draft(cli, loaded, tmp_path):
     drafts = tmp_path / "drafts.txt"
     drafts.write_text("python bugs\nqzxv wpfk\npython again\n")
-    assert cli("suggest", "--batch", drafts, "-k", 1).stdout == "#coding\n\n#coding\n"
+    assert cli("suggest", "--batch", drafts, "-k", 1, "--no-new").stdout == "#coding\n\n#coding\n"
 
 
 def test_control_commands(cli, loaded, file, tmp_path):
@@ -133,7 +133,7 @@ def test_posts_cannot_drive_the_terminal(cli, recommender, as_json):
     controls = "\x1b]0;title\x07\x9b2J\r\u202e"
     recommender.add(
         Post(
-            f"storm {day} {controls}",
+            f"kayak {day} {controls}",
             controls + "eve",
             datetime(2024, 5, day),
             tags=[f"x{controls}"],
@@ -142,7 +142,7 @@ def test_posts_cannot_drive_the_terminal(cli, recommender, as_json):
     )
     [tag] = [each.tag for each in recommender.complete("x")]
     for command in [
-        ["suggest", "storm", "--explain"],
+        ["suggest", "kayak", "--explain"],
         ["complete", "x"],
         ["trending"],
         ["history", tag],

@@ -159,7 +159,7 @@ def test_blocks_follow_aliases(garden):
         garden.unblock("jam")
 
 
-@pytest.mark.parametrize(("draft", "reason"), [("", "is empty"), ("qzxv wpfk", "No word")])
+@pytest.mark.parametrize(("draft", "reason"), [("", "is empty"), ("which of those", "No word")])
 def test_nothing_to_go_by_gives_no_suggestions_and_the_reason(garden, draft, reason):
     assert garden.suggest(draft) == []
     assert reason in garden.why_no_suggestions(draft)

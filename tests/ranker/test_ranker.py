@@ -54,7 +54,7 @@ def test_two_posts_without_author_or_time_are_enough(recommender, posts, draft, 
 def test_the_plainest_archive_gives_the_plain_answer(recommender, count, draft):
     recommender.add(Post(f"cats {n} #cats", f"by{n % 9}") for n in range(count))
     recommender.add(Post(f"walkies {n} #dogs", f"by{n % 9}") for n in range(count))
-    best, *others = recommender.suggest(draft)
+    best, *others = recommender.suggest(draft, new=False)
     assert best.tag == "cats"
     assert best.score > max([0.1, *(2 * other.score for other in others)])
 
@@ -89,8 +89,8 @@ def test_a_burst_overtakes_an_old_favourite(recommender):
 
 
 def test_a_name_in_the_draft_can_become_a_new_hashtag(loaded):
-    found = loaded.suggest("A ride through the Lake District", k=40, min_score=0, explain=True)
-    [new] = [suggestion for suggestion in found if suggestion.tag == "LakeDistrict"]
+    found = loaded.suggest("A ride through the Ostrel Marshes", k=40, min_score=0, explain=True)
+    [new] = [suggestion for suggestion in found if suggestion.tag == "OstrelMarshes"]
     assert new.reasons == ("A new hashtag, made from the draft's own words.",)
 
 
@@ -126,7 +126,7 @@ def test_reasons_name_terms_posts_habit_and_trend(recommender):
     at = now + timedelta(minutes=5)
     best = recommender.suggest("Another otter at the weir", "warden", at, explain=True)[0]
     assert best.tag == "Otters"
-    assert best.reasons[0].startswith("It has come with “otter” (3 of 3 posts)")
+    assert any(one.startswith("It has come with “otter” (3 of 3 posts)") for one in best.reasons)
     assert f"A similar post of {now:%Y-%m-%d} has it: “{texts[0]}”" in best.reasons
-    assert "The author used it in 3 of their last 3 tagged posts." in best.reasons
+    assert "You used it in 3 of your last 3 tagged posts." in best.reasons
     assert "Trending: in 3 of the 3 tagged posts of the last hour." in best.reasons

@@ -9,13 +9,19 @@ import pytest
 from kg_hashtag.errors import InputError
 from kg_hashtag.evaluation.testbed import System, Testbed
 from kg_hashtag.methods.ranker import model
-from kg_hashtag.training import corpora, learning
+from kg_hashtag.training import archives, learning, mixture
+from kg_hashtag.training.examples import Examples
 from tests.streams import stream
 
 
 def written(path, posts):
     path.write_bytes(msgspec.json.Encoder().encode_lines(posts))
     return path
+
+
+def examples_in(path):
+    parts = mixture.mixture_for("normal", []).of_corpus(archives.trainable_posts(path))
+    return Examples.joined(parts)
 
 
 def test_the_command_trains_a_model_that_serves(tmp_path):
@@ -29,17 +35,17 @@ def test_the_command_trains_a_model_that_serves(tmp_path):
 
 def test_the_test_tail_has_no_part_in_training(tmp_path):
     posts = stream(500)
-    changed = posts[:400] + [replace(post, text="other words #Other") for post in posts[400:]]
+    changed = posts[:400] + [replace(post, text=f"other {post.id} #Other") for post in posts[400:]]
     one, other = (
-        corpora.corpus_examples(written(tmp_path / "posts.jsonl", corpus), "normal")
-        for corpus in (posts, changed)
+        examples_in(written(tmp_path / "posts.jsonl", corpus)) for corpus in (posts, changed)
     )
     assert one.labels.any()
     assert all(map(np.array_equal, one, other))
 
 
 def test_gradients_match_finite_differences(tmp_path):
-    examples = corpora.corpus_examples(written(tmp_path / "posts.jsonl", stream(100)), "normal")
+    examples = examples_in(written(tmp_path / "posts.jsonl", stream(100)))
+    examples = examples.take(np.arange(len(examples.labels)))
     random = np.random.default_rng(0)
     fitted = learning.fit(examples, 8, random)
     network = model.Network(*(values.astype(float) for values in vars(fitted).values()))

@@ -70,8 +70,10 @@ def test_a_failed_sync_is_reported_and_the_old_graph_still_answers(client, loade
 
 def test_an_empty_folder_answers(serve, recommender):
     with Client(serve(recommender)) as client:
-        assert client.suggest("espresso") == client.related("coffee") == client.trending() == []
-        assert "No posts" in client.why_no_suggestions("espresso")
+        assert {one.kind for one in client.suggest("espresso")} == {"new"}
+        assert client.suggest("espresso", new=False) == []
+        assert client.related("coffee") == client.trending() == []
+        assert "No posts" in client.why_no_suggestions("")
 
 
 def test_concurrent_callers_each_get_their_own_answer(url, loaded):

@@ -88,7 +88,8 @@ def meaning(case, tag, _):
 def concepts(case, tag, _):
     limits, by_name, by_post = candidates.concepts, [], []
     for concept, reached in case.meaning.concepts.items():
-        if reached.promise < limits.LEAST_PROMISE:
+        is_sure = reached.strongest.strength >= limits.SURE_STRENGTH
+        if reached.promise < limits.LEAST_PROMISE and not is_sure:
             continue
         for name in VOCABULARY[concept].names:
             for letters in (name, f"{name}s"):

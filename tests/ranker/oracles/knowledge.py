@@ -85,13 +85,17 @@ def concept(case, tag, listed):
     name, reached, way = label.concept, reached_by(label), reached_by(label).strongest
     vector = topic_vector(name) if VOCABULARY[name].is_topic else vector_of(case, tag, listed)
     rest = draft.length * draft.vector - draft.sum_of(way.start, way.end)
-    with_rest = closeness(vector, rest) / max(0.5, np.linalg.norm(rest))
+    # The product finds the rest's length as if the mention's words were orthogonal unit vectors.
+    mention = draft.sum_of(way.start, way.end)
+    squares = rest @ rest - mention @ mention + sum(np.square(draft.salience[way.start : way.end]))
+    with_rest = closeness(vector, rest) / max(0.25, squares) ** 0.5
+    is_compared = name in draft.concepts or VOCABULARY[name].kind != "kg:Name"
     return {
         "best_promise": draft.best_promise,
         "label_weight": label.weight,
         "customary_rank": (label.kind == "hashtag") / (1 + label.place),
         "topic_is_name": VOCABULARY[name].is_topic and VOCABULARY[name].kind == "kg:Name",
-        "topic_cosine": max(0, draft.topic_cosines.get(name, 0)),
+        "topic_cosine": max(0, draft.topic_cosines.get(name, 0)) * is_compared,
         "context_cosine": min(1, with_rest) * (name in draft.concepts),
         "activation": reached.activation,
         "cue_activation": reached.activation_from("cue"),

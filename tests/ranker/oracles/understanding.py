@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.knowledge import topic_graph
-from kg_hashtag.methods.ranker import understanding as limits
+from kg_hashtag.methods.ranker.understanding import activation, draft_vector, mentions
 from kg_hashtag.text.hashtags import parts_of
 from tests.ranker.oracles.vectors import (
     NOTHING,
@@ -106,7 +106,7 @@ def labels_of(letters):
 def lineage(name, strength):
     """It and what is above it: each with its strength, its steps and whether it is a whole."""
     steps, is_whole = 0, False
-    while name and strength >= limits.LEAST_STRENGTH:
+    while name and strength >= activation.LEAST_STRENGTH:
         yield name, strength, steps, is_whole
         concept = VOCABULARY[name]
         if concept.kind == "kg:Name":
@@ -138,7 +138,7 @@ def vector_and_salience(token):
     if token[0] == "#":
         length = salience_of(letters) * np.linalg.norm(word_vector(letters))
         return hashtag_vector(letters), min(1, length)
-    return NOTHING, 0 if token[0] == "@" else limits.UNKNOWN_SALIENCE
+    return NOTHING, 0 if token[0] == "@" else draft_vector.UNKNOWN_SALIENCE
 
 
 class Way(NamedTuple):
@@ -198,11 +198,11 @@ class Meaning:
     def sum_of(self, start, end):
         return np.array(self.salience[start:end]) @ self.word_vectors[start:end]
 
-    def mentions(self):
+    def spans(self):
         """The first place of each label's letters, as written or in their dictionary form."""
         found = {}
         for start in range(len(self.tokens)):
-            for end in range(start + 1, min(len(self.tokens), start + limits.LONGEST_LABEL) + 1):
+            for end in range(start + 1, min(len(self.tokens), start + mentions.LONGEST_LABEL) + 1):
                 *first, last = words = self.tokens[start:end]
                 if not first or all(word.isalnum() for word in words):
                     for form in (last.lstrip("#"), base_of(last)):
@@ -211,13 +211,13 @@ class Meaning:
         return found
 
     def _spread_mentions(self):
-        mentions = self.mentions()
-        for letters, (start, end) in mentions.items():
-            others = set(mentions.values()) - {(start, end)}
+        spans = self.spans()
+        for letters, (start, end) in spans.items():
+            others = set(spans.values()) - {(start, end)}
             is_inner = any(first <= start and end <= last for first, last in others)
             share = min(1, sum(self.salience[start:end]) / self.length)
             for label in labels_of(letters):
-                weight = label.weight * (limits.INNER_WEIGHT if is_inner else 1)
+                weight = label.weight * (mentions.INNER_WEIGHT if is_inner else 1)
                 self.noun_shares[start] += weight * (end - start == 1)
                 for name, strength, steps, is_whole in lineage(label.concept, weight):
                     reached = self.concepts.setdefault(name, Reached())
@@ -228,9 +228,9 @@ class Meaning:
         near = [
             (closeness, name)
             for name, closeness in self.topic_cosines.items()
-            if closeness > limits.LEAST_COSINE and VOCABULARY[name].kind != "kg:Name"
+            if closeness > activation.LEAST_COSINE and VOCABULARY[name].kind != "kg:Name"
         ]
-        for closeness, topic in sorted(near, reverse=True)[: limits.NEAREST_TOPICS]:
+        for closeness, topic in sorted(near, reverse=True)[: activation.NEAREST_TOPICS]:
             for name, strength, *_ in lineage(topic, closeness):
                 reached = self.concepts.setdefault(name, Reached())
                 reached.resemblance = max(reached.resemblance, strength)
