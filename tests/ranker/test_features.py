@@ -179,7 +179,13 @@ def test_a_source_offers_the_new_hashtags_of_its_oracle(measured, name):
 @pytest.mark.parametrize("name", GROUPS)
 def test_a_group_measures_as_its_oracle(measured, name):
     names, knows = [*GROUPS[name].of_candidate, *GROUPS[name].of_draft], name in WITH_VECTORS
-    check(measured, oracles.GROUPS[name], names, with_vectors=knows, with_new=knows)
+    check(
+        measured,
+        oracles.GROUPS[name],
+        names,
+        with_vectors=knows,
+        with_new=knows or name == "custom",
+    )
 
 
 def test_the_prior_and_the_features_of_retrieval(measured):

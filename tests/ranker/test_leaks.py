@@ -1,10 +1,12 @@
 import random
+import re
 from dataclasses import replace
 
 import pytest
 
 from kg_hashtag import Recommender
 from kg_hashtag.evaluation.testbed import System, Testbed
+from kg_hashtag.index import corpus
 from tests.streams import draft_of, stream
 
 
@@ -25,6 +27,44 @@ def test_an_answer_does_not_change_when_later_posts_change(method):
     assert found[0] == found[1] == found[2]
 
 
+def in_english(posts):
+    """Only real words have vectors and concepts."""
+    words = [
+        "kitten",
+        "bread",
+        "guitar",
+        "river",
+        "tomato",
+        "bicycle",
+        "coffee",
+        "football",
+        "piano",
+        "heron",
+    ]
+    return [
+        replace(post, text=re.sub(r"t(\d+)word", lambda m: f"{words[int(m[1]) % 10]} ", post.text))
+        for post in posts
+    ]
+
+
+def test_meaning_depends_on_no_later_post_no_batch_and_no_history_of_the_index(monkeypatch):
+    monkeypatch.setattr(corpus, "SAVE_AFTER_POSTS", 1)
+    posts = in_english(stream(160))
+    drafts = [draft_of(post) for post in posts[60:100]]
+    with Recommender.temporary() as bulk:
+        bulk.add(posts[:100])
+        expected = bulk.suggest_many(drafts, 10, min_score=0, explain=True)
+    assert any(one.kind == "new" for found in expected for one in found)
+    with Recommender() as grown:
+        for post in posts:
+            grown.add([post])
+            grown.corpus.refresh()
+        assert grown.suggest_many(drafts, 10, min_score=0, explain=True) == expected
+    with Recommender() as reopened:
+        alone = [reopened.suggest_many([one], 10, min_score=0, explain=True)[0] for one in drafts]
+    assert alone == expected
+
+
 def test_shuffled_hashtags_score_no_better_than_popular():
     posts = stream(15_000)
     # One hashtag a post: otherwise the most used ones are not those that recall rewards most.
@@ -35,8 +75,8 @@ def test_shuffled_hashtags_score_no_better_than_popular():
         for post, text, tag in zip(posts, texts, tags, strict=True)
     ]
 
-    def lead_over_popular(corpus):
-        with Testbed.open(corpus) as testbed:
+    def lead_over_popular(archive):
+        with Testbed.open(archive) as testbed:
             popular, ranker = testbed.evaluate([System("popular"), System("ranker")])
         return ranker.p_at_1 - popular.p_at_1, ranker.r_at_5 - popular.r_at_5
 

@@ -19,4 +19,5 @@ GROUPS = {
     "flooding": usage.flooding,
     "meaning": knowledge.meaning,
     "concept": knowledge.concept,
+    "custom": knowledge.custom,
 }

@@ -1,11 +1,14 @@
-"""The feature groups that read word vectors and concepts. They measure new hashtags too."""
+"""The feature groups that read word vectors, concepts and customs. They measure new hashtags too."""
 
 from itertools import pairwise
 from statistics import mean
 
 import numpy as np
 
+from kg_hashtag.knowledge.customs import customs
 from kg_hashtag.methods.ranker.features.meaning import LEAST_SALIENCE
+from kg_hashtag.numeric.arrays import code_points
+from kg_hashtag.numeric.hashing import letter_keys
 from tests.ranker.oracles.candidates import STOP_WORDS, vocabulary
 from tests.ranker.oracles.understanding import VOCABULARY, Reached, labels_of, topic_vector
 from tests.ranker.oracles.vectors import WORDS, cosine, direction, hashtag_vector
@@ -108,3 +111,9 @@ def concept(case, tag, listed):
         "mention_words": way.end - way.start,
         "mention_is_part": way.is_whole,
     }
+
+
+def custom(_case, tag, _listed):
+    [key] = letter_keys(code_points([tag]))
+    everyday, labelled = customs().uses[customs().keys == key].sum(axis=0)
+    return {"everyday_uses": everyday, "labelled_uses": labelled}
