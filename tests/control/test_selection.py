@@ -107,8 +107,8 @@ def test_bad_arguments_are_named(recommender, arguments):
 
 
 def test_an_empty_folder_says_what_to_do(recommender):
-    assert recommender.suggest("draft") == recommender.suggest_many([]) == []
-    assert "load" in recommender.why_no_suggestions("draft")
+    assert recommender.suggest("which of those") == recommender.suggest_many([]) == []
+    assert "load" in recommender.why_no_suggestions("which of those")
 
 
 @pytest.mark.parametrize(

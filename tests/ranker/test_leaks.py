@@ -53,15 +53,15 @@ def test_meaning_depends_on_no_later_post_no_batch_and_no_history_of_the_index(m
     drafts = [draft_of(post) for post in posts[60:100]]
     with Recommender.temporary() as bulk:
         bulk.add(posts[:100])
-        expected = bulk.suggest_many(drafts, 10, min_score=0, explain=True)
+        expected = bulk.suggest_many(drafts, 30, min_score=0, explain=True)
     assert any(one.kind == "new" for found in expected for one in found)
     with Recommender() as grown:
         for post in posts:
             grown.add([post])
             grown.corpus.refresh()
-        assert grown.suggest_many(drafts, 10, min_score=0, explain=True) == expected
+        assert grown.suggest_many(drafts, 30, min_score=0, explain=True) == expected
     with Recommender() as reopened:
-        alone = [reopened.suggest_many([one], 10, min_score=0, explain=True)[0] for one in drafts]
+        alone = [reopened.suggest_many([one], 30, min_score=0, explain=True)[0] for one in drafts]
     assert alone == expected
 
 

@@ -1,4 +1,4 @@
-"""The feature groups that read word vectors, concepts and customs. They measure new hashtags too."""
+"""The feature groups that read word vectors, concepts and customs, for new hashtags too."""
 
 from itertools import pairwise
 from statistics import mean
@@ -71,6 +71,19 @@ def meaning(case, tag, listed):
     }
 
 
+def sense_share(draft, way):
+    if not way.sense:
+        return 0
+    rivals = [
+        one.promise
+        for one in draft.concepts.values()
+        if not one.strongest.steps and one.strongest.start < way.end
+        if way.start < one.strongest.end
+    ]
+    own = draft.concepts[way.sense].promise
+    return own / max([own, *rivals])
+
+
 def concept(case, tag, listed):
     def reached_by(label):
         return draft.concepts.get(label.concept, Reached())
@@ -100,6 +113,7 @@ def concept(case, tag, listed):
         "topic_is_name": VOCABULARY[name].is_topic and VOCABULARY[name].kind == "kg:Name",
         "topic_cosine": max(0, draft.topic_cosines.get(name, 0)) * is_compared,
         "context_cosine": min(1, with_rest) * (name in draft.concepts),
+        "sense_share": sense_share(draft, way),
         "activation": reached.activation,
         "cue_activation": reached.activation_from("cue"),
         "sense_activation": reached.activation_from("sense"),

@@ -149,7 +149,8 @@ class Way(NamedTuple):
     end: int = 0
     steps: int = 0
     is_whole: bool = False
-    kind: str = ""
+    sense: str | None = None
+    """The concept that the words themselves label."""
 
 
 @dataclass
@@ -221,7 +222,7 @@ class Meaning:
                 self.noun_shares[start] += weight * (end - start == 1)
                 for name, strength, steps, is_whole in lineage(label.concept, weight):
                     reached = self.concepts.setdefault(name, Reached())
-                    reached.ways.append(Way(strength, start, end, steps, is_whole, label.kind))
+                    reached.ways.append(Way(strength, start, end, steps, is_whole, label.concept))
                     reached.parts.setdefault(end, (label.kind, strength * share))
 
     def _spread_resemblance(self):
