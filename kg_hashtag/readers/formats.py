@@ -104,7 +104,7 @@ def _module(name: str) -> ModuleType:
 
 def _check_is_text(content: Content) -> None:
     """A stray control character, or a letter in an older encoding, leaves a file text."""
-    if not content.head_text.strip() and len(content.head_text) < 2**16:
+    if len(content.head_text) < 2**16 and not content.head_text.strip():
         raise NoPostsError(f"{content.name} is empty.")
     data, text = content.head[:_SAMPLE_SIZE], content.head_text[:_SAMPLE_SIZE]
     is_undecodable = b"\0" in data and "\ufffd" in text[:-1]

@@ -123,8 +123,9 @@ def _from_usual(options: ReadOptions, item: Json) -> list[Item]:
         usual = _decode_usual(item)
     except msgspec.ValidationError:
         return _from_fields(options, item)
-    post = Post(usual.text, usual.author, usual.created_at, usual.id)
-    post.has_platform_id = usual.has_platform_id
+    post = Post(
+        usual.text, usual.author, usual.created_at, usual.id, None, None, usual.has_platform_id
+    )
     if usual.tags is UNSET and usual.edited_at is UNSET:
         return [found_or_skipped(post, privacy.PUBLIC)]
     if usual.tags is UNSET or usual.edited_at is UNSET:
@@ -169,10 +170,13 @@ def _places(values: list[Any]) -> _Places:
 
 def _fits(shape: Shape, samples: list[Any]) -> bool:
     marks = [[field.split(".") for field in mark.split()] for mark in shape.marks]
+    objects = [sample for sample in samples if isinstance(sample, dict)]
+    names = set().union(*objects)
     return any(
-        isinstance(sample, dict) and all(_has(sample, field) for field in mark)
-        for sample in samples
+        all(_has(sample, field) for field in mark)
         for mark in marks
+        if all(field[0] in names for field in mark)
+        for sample in objects
     )
 
 

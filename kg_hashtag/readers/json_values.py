@@ -79,7 +79,14 @@ class JsonText:
             if value == b"":
                 continue
             if not path and line:
-                yield from self._read(reader, value, (line, ""), privacy.PUBLIC)
+                try:  # Nearly every line reads at once, so the calls that mend or report one wait.
+                    items = reader(value)
+                except _UNREADABLE:
+                    items = self._read(reader, value, (line, ""), privacy.PUBLIC)
+                for found in items:
+                    if type(found) is Found:
+                        found.place = line, ""
+                    yield found
                 continue
             with suppress(*_UNREADABLE):  # Then its reader will say what is wrong with it.
                 value = _parsed(_parts, value)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from operator import is_not
 from pathlib import Path
 
 from kg_hashtag.disk.opening import File, Given, file_at, name_of, on_disk, opened
@@ -37,7 +38,7 @@ def read(
             records = _read_bundle(bundles.in_folder(path, name), name, options, progress)
         else:
             records = _read_file(file_at(path, name), options, progress)
-        yield from records if parted else (one for one in records if one is not END_OF_FILE)
+        yield from records if parted else filter(partial(is_not, END_OF_FILE), records)
 
 
 def _read_file(
