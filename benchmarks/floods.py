@@ -1,4 +1,4 @@
-"""What 500 reworded copies with one hashtag, from one account, do to `paths` and `trending`.
+"""What 500 reworded copies with one hashtag, from one account, do to the answers.
 
     python -m benchmarks.floods CORPUS_FOLDER
 
@@ -52,8 +52,16 @@ def main() -> None:
             recommender.add(flood(past))
             flooded = [precision(recommender, queries, skip) for skip in (False, True)]
             trends = TAG in [one.tag for one in recommender.trending()]
-            columns.append([clean, *flooded, "yes" if trends else "no"])
-    names = ["No flood", "Flood, `skip_floods=false`", "Flood", "It is trending"]
+            answers = recommender.suggest_many([query.draft.text for query in queries])
+            shown = mean(TAG in [one.tag for one in answer] for answer in answers)
+            columns.append([clean, *flooded, "yes" if trends else "no", f"{shown:.1%}"])
+    names = [
+        "No flood",
+        "Flood, `skip_floods=false`",
+        "Flood",
+        "It is trending",
+        "`ranker` shows it",
+    ]
     print_table("P@1 of `paths`", ["", *files], zip(names, *columns, strict=True))
 
 

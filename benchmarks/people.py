@@ -21,7 +21,8 @@ from benchmarks.harness import command_line, corpus_files, print_table, shares
 from kg_hashtag import Recommender, Suggestion
 from kg_hashtag.index.topics import Topics, built_in_topics
 from kg_hashtag.knowledge.sources import wordnet_alone
-from kg_hashtag.knowledge.topic_graph import SENSE, build_topic_graph
+from kg_hashtag.knowledge.topic_building import build_topic_graph
+from kg_hashtag.knowledge.topic_graph import SENSE
 from kg_hashtag.methods.ranker import method
 from kg_hashtag.methods.ranker.candidates import VOTE_SOURCES
 from kg_hashtag.methods.ranker.features import GROUPS

@@ -11,7 +11,8 @@ from platformdirs import user_cache_path
 from kg_hashtag.disk.arrays import Contents, read_arrays, write_arrays
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.knowledge.sources import Knowledge, built_in, knowledge_of
-from kg_hashtag.knowledge.topic_graph import TopicGraph, build_topic_graph
+from kg_hashtag.knowledge.topic_building import build_topic_graph
+from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.numeric.compiling import shared_checksum
 
 

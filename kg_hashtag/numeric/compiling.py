@@ -24,7 +24,7 @@ _SHARED = (
     "knowledge/embeddings.py",
     "knowledge/language.py",
     "knowledge/table.py",
-    "knowledge/topic_graph.py",
+    "knowledge/topic_*.py",
 )
 """Compiled code anywhere may use the functions and constants of these, and of its own package."""
 

@@ -87,7 +87,7 @@ def _reason(index: Index, method: Method, draft: Drafts, criteria: Criteria) -> 
     best = answer(method, draft, replace(criteria, min_score=0))[0]
     if best and key_of(best[0].tag) in method.rate(draft, 1)[0].held_back:
         return (
-            "The likeliest hashtag is out of date, or would jar with this news."
+            "The likeliest hashtag is out of date, on another subject, or would jar."
             " Set the minimum score to 0 to see it."
         )
     if not len(index):

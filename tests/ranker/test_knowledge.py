@@ -194,7 +194,6 @@ def test_filters_apply_to_new_hashtags(recommender):
     assert first not in tags(recommender.suggest(LOAF))
 
 
-@pytest.mark.xfail(strict=True, reason="a new hashtag keeps its own spelling under an alias")
 def test_an_alias_applies_to_a_new_hashtag(recommender):
     first = recommender.suggest(LOAF)[0].tag.lower()
     recommender.alias(first, "Crumb")

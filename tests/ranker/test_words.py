@@ -35,11 +35,7 @@ def test_only_whole_unspaced_words_are_found():
     ("text", "is_english"),
     [
         ("My kitten fell asleep", True),
-        pytest.param(
-            "Dinner in Rio de Janeiro",
-            True,
-            marks=pytest.mark.xfail(strict=True, reason="a name's particle counts as foreign"),
-        ),
+        ("Dinner in Rio de Janeiro", True),
         ("Wir haben heute Pizza gegessen", False),
         ("Le chat dort sur la table", False),
         ("Hoy hemos comido pan con tomate", False),

@@ -73,6 +73,8 @@ SUMMARY = np.dtype(
         ("known_words", "f4"),  # the share of its words that have a vector
         ("concepts", "i4"),  # how many it reaches
         ("best_promise", "f4"),
+        ("subject_promise", "f4"),  # the best of a topic that its words name
+        ("name_promise", "f4"),  # ... if that is a name
         # The highest among its grave topics
         ("grave_promise", "f4"),
         ("grave_activation", "f4"),

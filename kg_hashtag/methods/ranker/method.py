@@ -128,7 +128,7 @@ def _own_or_new_key(index: Index, horizon: int, spelling: str, new: dict[str, st
     for own in filter(index.tags.numbers.__contains__, (key, *variants_of(key))):
         if index.is_used(own, horizon):
             return own
-    new.setdefault(key, spelling)
+    new.setdefault(key, spelling if key == fold(spelling) else key)  # An alias shows its target.
     return key
 
 

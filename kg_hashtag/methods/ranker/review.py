@@ -30,6 +30,10 @@ NAME_COSINE, NAME_ACTIVATION = 0.35, 0.15
 """From which a hashtag's own words are about the draft."""
 LIKE_SIMILARITY, LIKE_COSINE = 0.15, 0.5
 """From which a post is like the draft, by its terms and by its vector."""
+UNLIKE_COSINE = 0.25
+RIVAL_COSINE = 0.4
+"""From which two names are of one kind, such as two countries."""
+PLAIN_PROMISE = 0.8
 SIGNATURE_SHARE = 0.5
 EVENT_DAYS, AFTERMATH_DAYS = 14, 30
 
@@ -44,30 +48,24 @@ def review(
     """
     counts, verdicts, total = np.zeros(len(chances), np.int64), np.empty(chances.size, VERDICT), 0
     for number in range(len(chances)):
-        candidates, summary = (
-            lists.candidates[number, : lists.sizes[number].all],
-            lists.summaries[number],
-        )
-        chance, draft, grave = (
-            chances[number],
-            lists.draft_features[number],
-            is_grave(tone, summary),
-        )
-        _prefer_own(candidates, lists.sizes[number].known, chance)
+        sizes, chance, summary = lists.sizes[number], chances[number], lists.summaries[number]
+        candidates, draft = lists.candidates[number, : sizes.all], lists.draft_features[number]
+        grave = is_grave(tone, summary)
+        _prefer_own(candidates, sizes.known, chance)
         while counts[number] < depth or verdicts[total - 1].chance >= cut_off:
             column, best = pop_best(chance)
             if column == NONE:
                 break
-            candidate, features, verdict = (
-                candidates[column],
-                lists.features[number, column],
-                verdicts[total],
-            )
+            candidate, features = candidates[column], lists.features[number, column]
+            verdict = verdicts[total]
             verdict.column, verdict.tag, verdict.chance = column, candidate.tag, best
             verdict.is_phrase = candidate.phrase != NONE
             verdict.is_habit = candidate.tag != NEW and not _is_about_draft(features, draft)
-            jars = _jars(tone, grave, candidate, features, verdict.is_habit)
-            verdict.is_held_back = jars or _has_retired(features, summary)
+            verdict.is_held_back = (
+                _jars(tone, grave, candidate, features, verdict.is_habit)
+                or _has_retired(features, summary)
+                or (candidate.tag != NEW and _names_another_subject(features, draft, summary))
+            )
             counts[number], total = counts[number] + 1, total + 1
     return counts, verdicts[:total]
 
@@ -89,15 +87,42 @@ def _prefer_own(candidates: Records, known: int, chances: Floats) -> None:
 @compiled_in_place
 def _is_about_draft(features: Record, draft: Record) -> bool:
     """A hashtag on most of the author's posts is about the draft only if its own words are."""
-    if draft.own_posts:
-        share = features.own_uses_100_posts / (min(100, draft.own_posts) + 2)
-    else:
-        share = features.uses_100_posts / (min(100, draft.posts) + 2)
-    has_like_posts = features.nearest >= LIKE_SIMILARITY or features.best_cosine >= LIKE_COSINE
-    has_telling_term = features.term_best >= 0.3 and features.terms_met >= 0.2
-    return _names_draft(features) or (
-        share < SIGNATURE_SHARE and (has_like_posts or has_telling_term)
+    if _names_draft(features):
+        return True
+    has_like_words = features.nearest >= LIKE_SIMILARITY or (
+        features.term_best >= 0.3 and features.terms_met >= 0.2
     )
+    # Where the words have vectors, those tell whether the shared ones are more than "my" and "the".
+    has_no_vectors = not draft.is_english or draft.known_words < 1
+    has_like_words &= has_no_vectors or features.best_cosine >= UNLIKE_COSINE
+    return not _is_signature(features, draft) and (
+        has_like_words or features.best_cosine >= LIKE_COSINE
+    )
+
+
+@compiled_in_place
+def _is_signature(features: Record, draft: Record) -> bool:
+    if draft.own_posts:
+        return features.own_uses_100_posts >= SIGNATURE_SHARE * (min(100, draft.own_posts) + 2)
+    return features.uses_100_posts >= SIGNATURE_SHARE * (min(100, draft.posts) + 2)
+
+
+@compiled_in_place
+def _names_another_subject(features: Record, draft: Record, summary: Record) -> bool:
+    """Whether it is a known topic's, and the draft plainly names a different one.
+
+    Shared words mislead then: "Day 1 in Seoul" is like the posts from Tokyo, and not `#Japan`.
+    """
+    is_unreached = features.customary_rank > 0 and not (features.activation or features.resemblance)
+    if not is_unreached or features.phrase_words or _is_signature(features, draft):
+        return False
+    is_rival = (
+        features.topic_is_name
+        and summary.name_promise >= PLAIN_PROMISE
+        and features.word_cosine >= RIVAL_COSINE
+    )
+    is_unlike = max(features.name_cosine, features.mean_cosine) < UNLIKE_COSINE
+    return is_rival or (summary.subject_promise >= PLAIN_PROMISE and is_unlike)
 
 
 @compiled_in_place

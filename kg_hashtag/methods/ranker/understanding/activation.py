@@ -141,6 +141,11 @@ def _appraise(graph: TopicGraph, entry: Record, topic_cosines: Floats, summary: 
         topic_cosines[topic] = cosine(graph.topic_vectors[topic], summary.vector)
         entry.promise += max(0, topic_cosines[topic]) * 0.8 + entry.resemblance * 0.3
         summary.best_promise = max(summary.best_promise, entry.promise)
+        if entry.strength == 1:
+            summary.subject_promise = max(summary.subject_promise, entry.promise)
+            summary.name_promise = max(
+                summary.name_promise, entry.promise * graph.topics[topic].is_name
+            )
         if graph.topics[topic].tone == GRAVE:
             summary.grave_promise = max(summary.grave_promise, entry.promise)
             summary.grave_activation = max(summary.grave_activation, entry.activation)

@@ -25,6 +25,7 @@ from kg_hashtag.text.scanner import HASHTAG, WORD
 
 UNKNOWN_SALIENCE = 1.0
 CONCEPT_STEPS = 3
+PARTICLE_LETTERS = 2
 ZERO, NINE = map(ord, "09")
 
 
@@ -57,7 +58,8 @@ def set_draft_vector(
         if is_word:
             stop_word, is_name = drafts.stop_words[token], drafts.cases[token] == CAPITAL
             is_name &= drafts.continues[first + at] or word != NO_WORD
-            evidence += english_evidence(stop_word, len(spelled), word != NO_WORD, is_name)
+            if not _is_inside_name(drafts, first + at, first + len(salience)):
+                evidence += english_evidence(stop_word, len(spelled), word != NO_WORD, is_name)
             content += stop_word == CONTENT_WORD
             known += stop_word == CONTENT_WORD and word != NO_WORD
     for at in range(len(salience)):
@@ -67,6 +69,20 @@ def set_draft_vector(
     else:
         summary.length = take_direction(total, summary.vector)
     summary.is_english, summary.known_words = evidence >= 0, known / max(1, content)
+
+
+@compiled_in_place
+def _is_inside_name(drafts: DraftArrays, at: int, end: int) -> bool:
+    """As "de" is in "Rio de Janeiro". The capital before it must not be a sentence's first."""
+    if not (drafts.continues[at] and drafts.continues[at - 1] and at + 1 < end):
+        return False
+    before, token, after = (
+        drafts.tokens.values[at - 1],
+        drafts.tokens.values[at],
+        drafts.tokens.values[at + 1],
+    )
+    letters = drafts.letters.offsets[token + 1] - drafts.letters.offsets[token]
+    return letters == PARTICLE_LETTERS and drafts.cases[before] == drafts.cases[after] == CAPITAL
 
 
 @compiled_in_place
