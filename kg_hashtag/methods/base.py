@@ -39,7 +39,8 @@ class Tidying(NamedTuple):
     """
 
     habit_cut_off: float
-    """For hashtags that have nothing to do with the draft."""
+    topic_cut_off: float
+    """For the user's own hashtags, by their kind. A new one scores lower for the same fit."""
     least_of_best: float
     least_of_best_new: float
     """As shares of the best score that is no habit's, and of the best new hashtag's."""

@@ -117,14 +117,17 @@ def _without_variants(ranking: Ranking, typed: list[str]) -> Ranking:
 
 def _without_weak(ranking: Ranking, rating: Rating, tidying: Tidying) -> Ranking:
     """Fewer hashtags are better than poor ones."""
+    cut_offs = {"topic": tidying.topic_cut_off, "habit": tidying.habit_cut_off, "new": 0.0}
     kept: Ranking = []
-    least = least_new = 0.0
+    least = 0.0
     for loss, key in ranking:
-        is_new = key in rating.new
-        if -loss >= max(least, least_new * is_new, tidying.habit_cut_off * (key in rating.habits)):
+        kind = _kind(rating, key)
+        if -loss >= max(least, cut_offs[kind]):
             kept.append((loss, key))
-            least = least or -loss * tidying.least_of_best * (key not in rating.habits)
-            least_new = least_new or -loss * tidying.least_of_best_new * is_new
+            if kind != "habit":
+                least = least or -loss * tidying.least_of_best
+            if kind == "new":
+                cut_offs[kind] = cut_offs[kind] or -loss * tidying.least_of_best_new
     return kept
 
 

@@ -48,7 +48,9 @@ class Ranker(Method):
     Settings = RankerSettings
     file_settings = ("model", "embedding_model")
     cut_off = 0.02
-    tidying = Tidying(habit_cut_off=0.15, least_of_best=0.125, least_of_best_new=0.25)
+    tidying = Tidying(
+        habit_cut_off=0.15, topic_cut_off=0.05, least_of_best=0.2, least_of_best_new=0.3
+    )
 
     def __init__(self, corpus: Corpus, settings: RankerSettings) -> None:
         super().__init__(corpus, settings)
