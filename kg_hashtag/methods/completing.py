@@ -16,6 +16,7 @@ from kg_hashtag.store.blocks import Blocklist
 DEPTH = 50
 DRAFT_DOUBT = 0.02
 """Scores for the draft that add up to this decide half of the ranking."""
+ESTABLISHED_USES, SHORTEST_SLIP = 10, 7
 HABIT_DOUBT = 2.0
 """This many recent uses by the author decide half of the rest."""
 
@@ -45,7 +46,15 @@ def complete(
     total = sum(scores.values())
 
     typed = set(map(index.canonical, draft.tokens.tag_keys()[0]))
-    allowed = (key for key in _best_first(scores) if key not in typed and key not in blocked)
+    used_once = {key for key, count in zip(keys, uses.tolist(), strict=True) if count == 1}
+    established = [
+        key for key, count in zip(keys, uses.tolist(), strict=True) if count >= ESTABLISHED_USES
+    ]
+    allowed = (
+        key
+        for key in _best_first(scores)
+        if not (key in typed or key in blocked or (key in used_once and _is_slip(key, established)))
+    )
     best = list(islice(allowed, k))
     spellings = method.spell(draft, np.zeros(len(best), dtype=np.int64), best)
     counts = _uses(index, best, horizon)
@@ -53,6 +62,16 @@ def complete(
         Completion(rating.new.get(key, spelling), scores[key] / total, count)
         for key, spelling, count in zip(best, spellings, counts, strict=True)
     ]
+
+
+def _is_slip(key: str, established: list[str]) -> bool:
+    """One letter off a well-used hashtag. A digit tells two apart, as in `#Day11` and `#Day12`."""
+    from rapidfuzz import distance, process  # Late, since most commands never need it.
+
+    is_long_word = key.isalpha() and len(key) >= SHORTEST_SLIP
+    return is_long_word and bool(
+        process.extractOne(key, established, scorer=distance.OSA.distance, score_cutoff=1)
+    )
 
 
 def _trust(uses: Ints) -> Floats:

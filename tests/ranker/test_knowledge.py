@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from kg_hashtag import Post
+from kg_hashtag.knowledge.sources import built_in, knowledge_of
+from kg_hashtag.knowledge.topic_building import _namesakes
 from tests.streams import draft_of, stream
 
 START = datetime(2024, 1, 1, 9, tzinfo=UTC)
@@ -150,6 +152,38 @@ def test_a_finished_event_s_hashtag_retires(account):
     during, later = (event + timedelta(days=days) for days in (2.5, 90))
     assert "zedconf" in tags(account.suggest("Great talk this morning", "me", during))
     assert "zedconf" not in tags(account.suggest("Great weather this morning", "me", later))
+
+
+def test_shared_words_do_not_bring_another_subject_s_hashtag(account):
+    stops = ["Tokyo", "Kyoto", "Osaka", "Nara"]
+    trip = [f"Day {day} in {stop} #Japan" for day, stop in enumerate(stops, 1)]
+    account.add(
+        dated(
+            ["Fell asleep on the flat stage #TourDeFrance", *trip], START + timedelta(days=200), 9
+        )
+    )
+    assert "japan" in tags(account.suggest("Day 1 in Seoul", "me", min_score=0))
+    assert "japan" not in tags(account.suggest("Day 1 in Seoul", "me"))
+    assert "japan" in tags(account.suggest("Day 1 in Hiroshima", "me"))
+    assert tags(account.suggest("My kitten fell asleep", "me"))[0] == "cat"
+
+
+def test_a_user_s_concept_joins_its_namesake_unless_it_is_another_thing(recommender, vocabulary):
+    vocabulary(
+        """:ramen skos:prefLabel "ramen" ; kg:kind "zorvatsu" .
+        :router skos:prefLabel "network router" .
+        :pho skos:prefLabel "pho" ; skos:broader :router ."""
+    )
+    [best] = recommender.suggest("Zorvatsu", k=1, exclude=["zorvatsu"], explain=True)
+    assert best.reasons[0].startswith("“Zorvatsu” is a kind of ramen")
+    knowledge = knowledge_of(recommender.corpus.store)
+    assert "pho" in built_in().lexicon
+    assert list(map(knowledge.label, _namesakes(knowledge))) == ["ramen"]
+
+
+def test_a_word_of_a_better_name_takes_no_place(recommender):
+    found = tags(recommender.suggest("Opening day at Zorvath Field", k=20, min_score=0))
+    assert len({"zorvathfield", "zorvath"} & set(found)) == 1
 
 
 def test_a_flood_shows_for_few_drafts(recommender):

@@ -262,6 +262,7 @@ class Context(NamedTuple):
     """All that a step knows of one draft, and where it writes."""
 
     indexed: IndexArrays
+    """Not `index`, which every tuple has as a method."""
     graph: TopicGraph
     customs: Customs
     drafts: DraftArrays
@@ -277,7 +278,7 @@ class Context(NamedTuple):
     term_counts: Records
     trigrams: Records
     offers: Ints
-    promises: Floats
+    offer_scores: Floats
     vector_sum: Floats
     """These five are work space."""
     sizes: Record

@@ -248,11 +248,11 @@ def _run(
     token_idf = np.zeros(len(drafts.tokens.values), np.float32)
     term_counts = np.zeros(effort.known_tags + 2, TERM_COUNTS)
     trigrams = np.zeros(TRIGRAM_SLOTS, TRIGRAM)
-    offers, promises = np.empty(MOST_OFFERS, np.int32), np.empty(MOST_OFFERS, np.float32)
+    offers, offer_scores = np.empty(MOST_OFFERS, np.int32), np.empty(MOST_OFFERS, np.float32)
     vector_sum, meaning = np.zeros(DIMENSIONS, np.float32), no_meaning(scratch.concept_place)
     for number in range(len(drafts.horizons)):
         query, summary = query_of(index, drafts, number), lists.summaries[number]
-        sizes, draft = lists.sizes[number], lists.draft_features[number]
+        sizes, of_draft = lists.sizes[number], lists.draft_features[number]
 
         # 1. Retrieval and understanding
         matches, terms, norm = match_terms(index, drafts, query, effort.reach, token_idf)
@@ -264,15 +264,19 @@ def _run(
         neighbours = posts[:count]
         voters = choose_voters(index, query, neighbours, closeness, effort.voters, strengths)
         peer_count = find_peers(index, query, scratch, peers) if effort.finds_peers else 0
-        draft.terms, draft.known_terms, draft.norm = terms, len(matches) / max(terms, 1), norm
+        of_draft.terms, of_draft.known_terms, of_draft.norm = (
+            terms,
+            len(matches) / max(terms, 1),
+            norm,
+        )
         for post in neighbours:
-            draft.best_similarity = max(draft.best_similarity, closeness[post].similarity)
+            of_draft.best_similarity = max(of_draft.best_similarity, closeness[post].similarity)
         _place_in_time(index, query, summary)
-        tally = Tally(voted, votes, draft.totals, vote_weights, worths, priors)
+        tally = Tally(voted, votes, of_draft.totals, vote_weights, worths, priors)
         context = Context(
             index, graph, uses, drafts, query, matches, phrases, neighbours[:voters], meaning,
-            summary, scratch, tally, term_counts, trigrams, offers, promises, vector_sum,
-            sizes, lists.candidates[number], lists.features[number], draft,
+            summary, scratch, tally, term_counts, trigrams, offers, offer_scores, vector_sum,
+            sizes, lists.candidates[number], lists.features[number], of_draft,
         )  # fmt: skip
 
         # 2. Candidates

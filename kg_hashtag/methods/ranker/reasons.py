@@ -182,27 +182,27 @@ def _from_like_post(corpus: Corpus, candidate: Record, features: Record) -> Iter
         yield f"A similar post{date} has it: “{quote}”"
 
 
-def _from_habit(features: Record, draft: Record) -> Iterator[str]:
+def _from_habit(features: Record, of_draft: Record) -> Iterator[str]:
     for window, uses in [
         (10, features["own_uses_10_posts"]),
-        (draft["own_posts"], features["own_uses"]),
+        (of_draft["own_posts"], features["own_uses"]),
     ]:
         if uses:
-            posts = int(min(window, draft["own_posts"]))
+            posts = int(min(window, of_draft["own_posts"]))
             yield f"You used it in {int(uses):,} of your last {_posts(posts, 'tagged ')}."
             return
 
 
 def _from_trend(
-    index: Index, tag_posts: Ints, horizon: int, features: Record, draft: Record
+    index: Index, tag_posts: Ints, horizon: int, features: Record, of_draft: Record
 ) -> Iterator[str]:
     """Only what stands out from the hashtag's usual share of posts, and never by borrowed dates."""
     is_dated = index.post_is_dated.values
     if not features["uses"] or not is_dated[tag_posts].all():
         return
-    usual = features["uses"] / draft["posts"]
+    usual = features["uses"] / of_draft["posts"]
     for span in ("hour", "day", "week"):
-        uses, posts = int(features[f"uses_{span}"]), int(draft[f"posts_{span}"])
+        uses, posts = int(features[f"uses_{span}"]), int(of_draft[f"posts_{span}"])
         if uses > 1 and uses / posts > 2 * usual and is_dated[horizon - posts : horizon].all():
             yield f"Trending: in {uses:,} of the {posts:,} tagged posts of the last {span}."
             return

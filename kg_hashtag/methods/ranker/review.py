@@ -49,7 +49,7 @@ def review(
     counts, verdicts, total = np.zeros(len(chances), np.int64), np.empty(chances.size, VERDICT), 0
     for number in range(len(chances)):
         sizes, chance, summary = lists.sizes[number], chances[number], lists.summaries[number]
-        candidates, draft = lists.candidates[number, : sizes.all], lists.draft_features[number]
+        candidates, of_draft = lists.candidates[number, : sizes.all], lists.draft_features[number]
         grave = is_grave(tone, summary)
         _prefer_own(candidates, sizes.known, chance)
         while counts[number] < depth or verdicts[total - 1].chance >= cut_off:
@@ -60,11 +60,11 @@ def review(
             verdict = verdicts[total]
             verdict.column, verdict.tag, verdict.chance = column, candidate.tag, best
             verdict.is_phrase = candidate.phrase != NONE
-            verdict.is_habit = candidate.tag != NEW and not _is_about_draft(features, draft)
+            verdict.is_habit = candidate.tag != NEW and not _is_about_draft(features, of_draft)
             verdict.is_held_back = (
                 _jars(tone, grave, candidate, features, verdict.is_habit)
                 or _has_retired(features, summary)
-                or (candidate.tag != NEW and _names_another_subject(features, draft, summary))
+                or (candidate.tag != NEW and _names_another_subject(features, of_draft, summary))
             )
             counts[number], total = counts[number] + 1, total + 1
     return counts, verdicts[:total]
@@ -85,7 +85,7 @@ def _prefer_own(candidates: Records, known: int, chances: Floats) -> None:
 
 
 @compiled_in_place
-def _is_about_draft(features: Record, draft: Record) -> bool:
+def _is_about_draft(features: Record, of_draft: Record) -> bool:
     """A hashtag on most of the author's posts is about the draft only if its own words are."""
     if _names_draft(features):
         return True
@@ -93,28 +93,28 @@ def _is_about_draft(features: Record, draft: Record) -> bool:
         features.term_best >= 0.3 and features.terms_met >= 0.2
     )
     # Where the words have vectors, those tell whether the shared ones are more than "my" and "the".
-    has_no_vectors = not draft.is_english or draft.known_words < 1
+    has_no_vectors = not of_draft.is_english or of_draft.known_words < 1
     has_like_words &= has_no_vectors or features.best_cosine >= UNLIKE_COSINE
-    return not _is_signature(features, draft) and (
+    return not _is_signature(features, of_draft) and (
         has_like_words or features.best_cosine >= LIKE_COSINE
     )
 
 
 @compiled_in_place
-def _is_signature(features: Record, draft: Record) -> bool:
-    if draft.own_posts:
-        return features.own_uses_100_posts >= SIGNATURE_SHARE * (min(100, draft.own_posts) + 2)
-    return features.uses_100_posts >= SIGNATURE_SHARE * (min(100, draft.posts) + 2)
+def _is_signature(features: Record, of_draft: Record) -> bool:
+    if of_draft.own_posts:
+        return features.own_uses_100_posts >= SIGNATURE_SHARE * (min(100, of_draft.own_posts) + 2)
+    return features.uses_100_posts >= SIGNATURE_SHARE * (min(100, of_draft.posts) + 2)
 
 
 @compiled_in_place
-def _names_another_subject(features: Record, draft: Record, summary: Record) -> bool:
+def _names_another_subject(features: Record, of_draft: Record, summary: Record) -> bool:
     """Whether it is a known topic's, and the draft plainly names a different one.
 
     Shared words mislead then: "Day 1 in Seoul" is like the posts from Tokyo, and not `#Japan`.
     """
     is_unreached = features.customary_rank > 0 and not (features.activation or features.resemblance)
-    if not is_unreached or features.phrase_words or _is_signature(features, draft):
+    if not is_unreached or features.phrase_words or _is_signature(features, of_draft):
         return False
     is_rival = (
         features.topic_is_name

@@ -13,7 +13,10 @@ COUNT = FLAG = 1.0
 COSINE, FRACTION, SIMILARITY, SHARE, DAYS = 3.0, 10.0, 30.0, 300.0, 300.0
 
 Step = Callable[[Any, int], None]
-"""Compiled code that takes a `Context`, and the column of its first vote if it has any."""
+"""Compiled code that takes a `Context`, and the column of its first vote.
+
+Only a vote source has any. The others take it too, so that `in_turn` serves every table.
+"""
 
 
 class VoteSource(NamedTuple):

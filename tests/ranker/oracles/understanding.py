@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge import topic_graph
+from kg_hashtag.knowledge import topic_building
 from kg_hashtag.methods.ranker.understanding import activation, draft_vector, mentions
 from kg_hashtag.text.hashtags import parts_of
 from tests.ranker.oracles.vectors import (
@@ -99,7 +99,7 @@ def labels_of(letters):
         elif letters in (label.replace(" ", "") for label in concept.labels):
             found.append(Label(name, 1, "lemma"))
         if concept.cue and letters == concept.cue.replace(" ", ""):
-            found.append(Label(name, topic_graph.CUE_WEIGHT, "cue"))
+            found.append(Label(name, topic_building.CUE_WEIGHT, "cue"))
     return sorted(found, key=lambda label: -label.weight)
 
 
@@ -110,9 +110,11 @@ def lineage(name, strength):
         yield name, strength, steps, is_whole
         concept = VOCABULARY[name]
         if concept.kind == "kg:Name":
-            strength, is_whole = strength * topic_graph.PLACE_WEIGHT, True
+            strength, is_whole = strength * topic_building.PLACE_WEIGHT, True
         else:
-            strength *= topic_graph.TOPIC_WEIGHT if concept.is_topic else topic_graph.KIND_WEIGHT
+            strength *= (
+                topic_building.TOPIC_WEIGHT if concept.is_topic else topic_building.KIND_WEIGHT
+            )
         name, steps = concept.broader, steps + 1
 
 

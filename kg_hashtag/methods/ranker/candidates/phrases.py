@@ -1,6 +1,6 @@
 """Keyphrase extraction: the draft's own names and key words become new hashtags, in any language.
 
-    promise = idf × min(letters, 8) × salience × (1, or 2 for a name, or 3 for one that surely is)
+    keyness = idf × min(letters, 8) × salience × (1, or 2 for a name, or 3 for one that surely is)
 
 Stop words are left out, and so are English words that are neither names nor nouns. A script without
 spaces offers the words that `text/unspaced.py` finds.
@@ -20,29 +20,29 @@ from kg_hashtag.text.scanner import MENTION
 MOST = 4
 SHORTEST, LONGEST = 3, 40
 LEAST_NOUN_SHARE = 0.4
-UNSPACED_PROMISE = 4.0
+UNSPACED_KEYNESS = 4.0
 """For each letter of such a word."""
 
 
 @compiled_in_place
 def _propose(context: Context, _column: int) -> None:
-    drafts, sizes, promises = context.drafts, context.sizes, context.promises
-    phrases = context.phrases[: len(promises) // 2]
+    drafts, sizes, offer_scores = context.drafts, context.sizes, context.offer_scores
+    phrases = context.phrases[: len(offer_scores) // 2]
     for at, phrase in enumerate(phrases):
-        promises[at] = _promise(context, phrase)
+        offer_scores[at] = _keyness(context, phrase)
     first_word, end_word = (
         drafts.first_unspaced[context.query.number],
         drafts.first_unspaced[context.query.number + 1],
     )
-    words = min(end_word - first_word, len(promises) // 2)
+    words = min(end_word - first_word, len(offer_scores) // 2)
     bounds, letters = drafts.unspaced_letters
     for at in range(words):
         word = first_word + at
-        promises[len(phrases) + at] = UNSPACED_PROMISE * (bounds[word + 1] - bounds[word])
+        offer_scores[len(phrases) + at] = UNSPACED_KEYNESS * (bounds[word + 1] - bounds[word])
 
     end = sizes.all + MOST
     while sizes.all < end:
-        best, _ = pop_best(promises[: len(phrases) + words])
+        best, _ = pop_best(offer_scores[: len(phrases) + words])
         if best < 0:
             return
         word = first_word + best - len(phrases)
@@ -62,7 +62,7 @@ def _propose(context: Context, _column: int) -> None:
 
 
 @compiled_in_place
-def _promise(context: Context, phrase: Record) -> float:
+def _keyness(context: Context, phrase: Record) -> float:
     drafts, salience = context.drafts, context.meaning.salience
     token, place = drafts.tokens.values[phrase.start], phrase.start - context.query.first_token
     fits = SHORTEST <= phrase.letters <= LONGEST and (
@@ -73,9 +73,9 @@ def _promise(context: Context, phrase: Record) -> float:
         return 0.0
     # A capital that opens a sentence is weaker proof of a name.
     surely_name = phrase.is_name and (drafts.continues[phrase.start] or phrase.words > 1)
-    promise = phrase.idf * (1 + phrase.is_name + surely_name) * min(phrase.letters, 8)
+    keyness = phrase.idf * (1 + phrase.is_name + surely_name) * min(phrase.letters, 8)
     if phrase.words > 1 or place >= len(salience):
-        return promise
+        return keyness
     is_english_word = context.summary.is_english and drafts.words[token] != NO_WORD
     if (
         is_english_word
@@ -83,7 +83,7 @@ def _promise(context: Context, phrase: Record) -> float:
         and context.meaning.noun_shares[place] < LEAST_NOUN_SHARE
     ):
         return 0.0
-    return promise * max(0.5, salience[place])
+    return keyness * max(0.5, salience[place])
 
 
 @compiled_in_place

@@ -1,6 +1,6 @@
 """Controlled vocabulary: the customary hashtags of the topics that the draft reaches.
 
-    promise(hashtag) = promise(topic) × 0.8 ^ its place in the topic's list + 0.3 cosine(it, draft)
+    rank(hashtag) = promise(topic) × 0.8 ^ its place in the topic's list + 0.3 cosine(it, draft)
 
 The starter vocabulary's are English, and are not offered for a draft that is not.
 """
@@ -21,7 +21,7 @@ PLACE_DECAY = 0.8
 @compiled_in_place
 def _propose(context: Context, _column: int) -> None:
     graph, summary, sizes = context.graph, context.summary, context.sizes
-    hashtags, promises, count = context.offers, context.promises, 0
+    hashtags, offer_scores, count = context.offers, context.offer_scores, 0
     for entry in context.meaning.concepts:
         topic = graph.concepts[entry.concept].topic
         if topic == NO_TOPIC or entry.promise < LEAST_PROMISE:
@@ -33,12 +33,12 @@ def _propose(context: Context, _column: int) -> None:
             hashtag = graph.hashtags[number]
             if count < len(hashtags) and (summary.is_english or not hashtag.is_english):
                 hashtags[count] = number
-                promises[count] = promise + 0.3 * cosine(hashtag.vector, summary.vector)
+                offer_scores[count] = promise + 0.3 * cosine(hashtag.vector, summary.vector)
                 count += 1
             promise *= PLACE_DECAY
     end = sizes.all + MOST
     while sizes.all < end:
-        best, _ = pop_best(promises[:count])
+        best, _ = pop_best(offer_scores[:count])
         if best < 0:
             return
         hashtag = graph.hashtags[hashtags[best]]

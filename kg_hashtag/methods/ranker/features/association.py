@@ -17,7 +17,7 @@ from kg_hashtag.text.scanner import HASHTAG, MENTION, WORD
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     index, query, place = context.indexed, context.query, context.scratch.place
     offsets, tags = index.post_tags
     # Entry 0 takes the hashtags that are not candidates; the last one is the term's total.

@@ -17,7 +17,7 @@ from kg_hashtag.numeric.hashing import EMPTY
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     graph, meaning, summary = context.graph, context.meaning, context.summary
     context.draft_features.best_promise = summary.best_promise
     for row in range(context.sizes.all):

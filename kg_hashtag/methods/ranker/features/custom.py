@@ -11,7 +11,7 @@ from kg_hashtag.numeric.hashing import EMPTY, slot_of
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     slots, keys, uses = context.customs
     for row in range(context.sizes.all):
         at, features = (

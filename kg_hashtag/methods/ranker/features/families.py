@@ -12,7 +12,7 @@ from kg_hashtag.numeric.compiling import compiled_in_place
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     trigrams, (bounds, letters) = context.trigrams, context.indexed.tag_letters
     known = context.candidates[: context.sizes.known]
     for candidate in known:

@@ -15,7 +15,7 @@ NEWEST_USES = 20
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     index, query = context.indexed, context.query
     for row in range(context.sizes.known):
         tag, features = np.int64(context.candidates[row].tag), context.features[row]

@@ -19,8 +19,8 @@ NEWEST_USES, NEWEST_POSTS = 12, 16
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
-    index, query, draft = context.indexed, context.query, context.draft_features
+def _measure(context: Context, _column: int) -> None:
+    index, query, of_draft = context.indexed, context.query, context.draft_features
     moments, (first_use, tags) = index.post_moment, index.post_tags
     closeness, by_author = context.scratch.closeness, query.author << AUTHOR_SHIFT
     posts = newest_before(index.author_posts, query.author, query.horizon, ALL)
@@ -29,17 +29,17 @@ def _measure(context: Context, _: int) -> None:
     day = first_post_from(moments, query, query.clock - DAY)
     month = first_post_from(moments, query, query.clock - 30 * DAY)
     ten, hundred = posts[max(0, len(posts) - 10)], posts[max(0, len(posts) - 100)]
-    draft.own_posts, draft.own_posts_day = len(posts), count_from(posts, day)
-    draft.own_days_idle = age_in_days(query, moments[posts[-1]])
+    of_draft.own_posts, of_draft.own_posts_day = len(posts), count_from(posts, day)
+    of_draft.own_days_idle = age_in_days(query, moments[posts[-1]])
     recent = min(len(posts), NEWEST_POSTS)
     for at in range(len(posts) - recent, len(posts)):
         use = first_use[posts[at]]
         earlier = newest_before(index.author_tag_uses, by_author | tags[use], use, 1)
-        draft.own_tags_per_post += (first_use[posts[at] + 1] - use) / recent
+        of_draft.own_tags_per_post += (first_use[posts[at] + 1] - use) / recent
         if len(earlier):
-            draft.own_repeats += (index.use_post[earlier[0]] == posts[at - 1]) / recent
+            of_draft.own_repeats += (index.use_post[earlier[0]] == posts[at - 1]) / recent
         else:
-            draft.own_novelty += 1 / recent
+            of_draft.own_novelty += 1 / recent
 
     for row in range(context.sizes.known):
         key = by_author | context.candidates[row].tag

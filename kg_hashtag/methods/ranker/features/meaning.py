@@ -17,7 +17,7 @@ LEAST_SALIENCE = 0.45
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     index, query, meaning = context.indexed, context.query, context.meaning
     vector = context.summary.vector
     for row in range(context.sizes.all):
@@ -57,23 +57,23 @@ def _measure(context: Context, _: int) -> None:
 @compiled_in_place
 def _measure_draft(context: Context) -> None:
     """Beside the author's newest posts or, for an unknown author, everyone's."""
-    index, query, summary, draft = (
+    index, query, summary, of_draft = (
         context.indexed,
         context.query,
         context.summary,
         context.draft_features,
     )
-    draft.is_english, draft.known_words = summary.is_english, summary.known_words
-    draft.vector_length = summary.length
+    of_draft.is_english, of_draft.known_words = summary.is_english, summary.known_words
+    of_draft.vector_length = summary.length
     own = newest_before(index.author_posts, query.author, query.horizon, NEWEST_POSTS)
     count, previous = len(own) or min(query.horizon, NEWEST_POSTS), 0
     for at in range(count):
         post = own[at] if len(own) else query.horizon - count + at
-        closeness = draft.last_post_cosine = _cosine(index.post_vectors[post], summary.vector)
-        draft.best_post_cosine = max(draft.best_post_cosine, closeness)
-        draft.mean_post_cosine += closeness / count
+        closeness = of_draft.last_post_cosine = _cosine(index.post_vectors[post], summary.vector)
+        of_draft.best_post_cosine = max(of_draft.best_post_cosine, closeness)
+        of_draft.mean_post_cosine += closeness / count
         if at:
-            draft.posts_coherence += _cosine(
+            of_draft.posts_coherence += _cosine(
                 index.post_vectors[post], index.post_vectors[previous]
             ) / (count - 1)
         previous = post

@@ -6,7 +6,7 @@ from kg_hashtag.numeric.compiling import compiled_in_place
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     (offsets, tags), scratch = context.indexed.post_tags, context.scratch
     for post in context.voters:
         similarity = scratch.closeness[post].similarity

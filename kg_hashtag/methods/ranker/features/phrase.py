@@ -7,7 +7,7 @@ from kg_hashtag.text.scanner import MENTION
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     drafts = context.drafts
     for row in range(context.sizes.all):
         candidate, features = context.candidates[row], context.features[row]

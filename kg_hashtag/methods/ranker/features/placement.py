@@ -15,7 +15,7 @@ NEWEST_USES = 12
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     index, drafts, query = context.indexed, context.drafts, context.query
     for token in drafts.tokens.values[query.first_token : query.end_token]:
         context.draft_features.hashtags += drafts.kinds[token] == HASHTAG

@@ -14,7 +14,7 @@ NEWEST_POSTS = 32
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     horizon = context.query.horizon
     for row in range(context.sizes.known):
         term, features = joined_key(context.candidates[row].key, WORD), context.features[row]

@@ -26,7 +26,7 @@ def trigram(first: int, second: int, third: int) -> int:
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
+def _measure(context: Context, _column: int) -> None:
     query, (bounds, all_letters) = context.query, context.indexed.tag_letters
     _mark_trigrams(context.drafts, query, context.trigrams)
     for row in range(context.sizes.known):

@@ -22,8 +22,8 @@ def first_post_from(moments: Ints, query: Query, moment: int) -> int:
 
 
 @compiled_in_place
-def _measure(context: Context, _: int) -> None:
-    index, query, draft = context.indexed, context.query, context.draft_features
+def _measure(context: Context, _column: int) -> None:
+    index, query, of_draft = context.indexed, context.query, context.draft_features
     moments, first_use, horizon = index.post_moment, index.post_tags.offsets, query.horizon
     if not horizon:
         return
@@ -36,10 +36,10 @@ def _measure(context: Context, _: int) -> None:
     early = first_post_from(moments, query, query.moment - YEAR - 15 * DAY)
     late = first_post_from(moments, query, query.moment - YEAR + 15 * DAY)
     hundred, thousands = max(0, horizon - 100), max(0, horizon - 2000)
-    draft.posts, draft.posts_hour, draft.posts_day = horizon, horizon - hour, horizon - day
-    draft.posts_week, draft.posts_60_days = horizon - week, horizon - months
-    draft.tags_per_post = (query.use_horizon - first_use[hundred]) / (horizon - hundred)
-    draft.days_since_archive = min(max(0, query.moment - moments[horizon - 1]), YEAR) / DAY
+    of_draft.posts, of_draft.posts_hour, of_draft.posts_day = horizon, horizon - hour, horizon - day
+    of_draft.posts_week, of_draft.posts_60_days = horizon - week, horizon - months
+    of_draft.tags_per_post = (query.use_horizon - first_use[hundred]) / (horizon - hundred)
+    of_draft.days_since_archive = min(max(0, query.moment - moments[horizon - 1]), YEAR) / DAY
     for row in range(context.sizes.known):
         tag, features = np.int64(context.candidates[row].tag), context.features[row]
         uses = newest_before(index.tag_uses, tag, query.use_horizon, ALL)
