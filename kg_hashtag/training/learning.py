@@ -8,7 +8,7 @@ from kg_hashtag.methods.ranker.model import Encoder, Model, Network, sigmoid
 from kg_hashtag.numeric.arrays import Floats
 from kg_hashtag.training.examples import Examples
 
-EPOCHS = 5
+EPOCHS = 6
 BATCH_DRAFTS = 64
 LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY = 4e-3, 100, 0.1
 LEAST_SPREAD = 0.05

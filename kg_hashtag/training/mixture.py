@@ -35,11 +35,12 @@ ACCOUNT_POSTS, MOST_STRETCHES = 300, 7
 AUTHORS = 50
 """How many of a corpus's authors are replayed as accounts."""
 CORPUS_INLINE, ACCOUNT_INLINE = 0.05, 0.8
-CORPUS_STRANGERS, AUTHOR_STRANGERS, ACCOUNT_STRANGERS = 0.03, 0.45, 0.7
+CORPUS_STRANGERS, AUTHOR_STRANGERS, ACCOUNT_STRANGERS = 0.03, 0.6, 1.0
 """Strangers' drafts, for each of the archive's own."""
+STRANGERS_EACH = 80
 AFTER_SILENCE = 0.3
 """The share of strangers' drafts that come long after the archive's last post."""
-INVENTED_SHARE, QUESTIONS_PER_WORLD = 0.07, 5
+INVENTED_SHARE, QUESTIONS_PER_WORLD = 0.12, 5
 MIXED_ARCHIVES, EMPTY_FOLDER_POSTS, EMPTY_FOLDER_REPEATS = 600, 10_000, 6
 
 
@@ -78,14 +79,21 @@ class Mixture:
     def of_accounts(self, accounts: Sequence[list[TaggedPost]]) -> Iterator[Examples]:
         drafts = [real_drafts(posts[:ACCOUNT_POSTS]) for posts in accounts]
         for number, posts in enumerate(accounts):
-            others = [draft for at, own in enumerate(drafts) if at != number for draft in own]
+            # As many of each, so that no busy account stands for all strangers.
+            others = [
+                draft
+                for at, own in enumerate(drafts)
+                if at != number
+                for draft in own[:STRANGERS_EACH]
+            ]
+            yield from self._of_empty_folder(drafts[number])
             last_start = max(len(posts) - ACCOUNT_POSTS, len(posts) // 2)
             stretches = min(MOST_STRETCHES, 3 + len(posts) // ACCOUNT_POSTS)
             for start in np.linspace(0, last_start, stretches, dtype=int).tolist():
                 stretch = posts[start : start + ACCOUNT_POSTS]
                 asked = range(len(stretch))
                 yield from self._replayed(
-                    stretch, asked, ACCOUNT_INLINE, ACCOUNT_STRANGERS, [others] * 2
+                    stretch, asked, ACCOUNT_INLINE, ACCOUNT_STRANGERS, [others] * 3
                 )
             yield from self._flooded(posts[:ACCOUNT_POSTS], ACCOUNT_POSTS // 20)
 
@@ -96,13 +104,16 @@ class Mixture:
             self.everyday[at]
             for at in self.random.permutation(len(self.everyday))[:EMPTY_FOLDER_POSTS]
         ]
-        yield from self.replay(Index({}), (Question(one, None, UNDATED_DRAFT, 0) for one in drafts))
+        yield from self._of_empty_folder(drafts)
         for posts, drafts in mixed_archives(self.labelled, MIXED_ARCHIVES, self.random):
             index, author = index_of(posts), posts[0].author
             asked = (as_asked_of(one, index, len(posts)) for one in drafts)
             yield from self.replay(
                 index, (Question(one, author, UNDATED_DRAFT, len(posts)) for one in asked)
             )
+
+    def _of_empty_folder(self, drafts: Iterable[Draft]) -> Iterator[Examples]:
+        return self.replay(Index({}), (Question(one, None, UNDATED_DRAFT, 0) for one in drafts))
 
     def _replayed(
         self,
