@@ -1,5 +1,6 @@
 """Scores that must not change by accident."""
 
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,23 @@ RELEASED_SCORES = {
     400: {"topic6": 0.8847, "club3": 0.1949, "topic5": 0.0837},
     599: {"topic7": 0.9374, "club1": 0.1915, "topic5": 0.1876},
 }
+SHIPPED_SCORES = {
+    "Spotted a cormorant by the river": {"RiverLife": 0.5571, "Birding": 0.3583, "Seabirds": 0.065},
+    "My first ciabatta": {"Baking": 0.41, "Ciabatta": 0.1798, "Gardening": 0.1085},
+    "More solar panels for the hall roof": {
+        "SolarPower": 0.7482,
+        "CommunityEnergy": 0.2026,
+        "ClimateAction": 0.1102,
+    },
+}
+"""They change with the weights, the word vectors and the starter vocabulary."""
+
+
+@pytest.mark.parametrize("draft", SHIPPED_SCORES)
+def test_the_shipped_model_s_scores(recommender, example_posts, draft):
+    recommender.load(example_posts)
+    found = recommender.suggest(draft, at=datetime(2027, 1, 1), k=3, min_score=0)
+    assert {one.tag: one.score for one in found} == pytest.approx(SHIPPED_SCORES[draft], abs=1e-3)
 
 
 def test_a_model_file_of_the_first_release_gives_that_release_s_scores(recommender):
