@@ -26,6 +26,8 @@ VERDICT = np.dtype(
     ]
 )
 
+NEW_TAG_CALIBRATION = 0.6
+"""Accounts that were kept out of training took up new hashtags this much as often as predicted."""
 NAME_COSINE, NAME_ACTIVATION = 0.35, 0.15
 """From which a hashtag's own words are about the draft."""
 LIKE_SIMILARITY, LIKE_COSINE = 0.15, 0.5
@@ -51,6 +53,9 @@ def review(
         sizes, chance, summary = lists.sizes[number], chances[number], lists.summaries[number]
         candidates, of_draft = lists.candidates[number, : sizes.all], lists.draft_features[number]
         grave = is_grave(tone, summary)
+        if of_draft.posts:
+            for column in range(sizes.known, sizes.all):
+                chance[column] *= NEW_TAG_CALIBRATION
         _prefer_own(candidates, sizes.known, chance)
         while counts[number] < depth or verdicts[total - 1].chance >= cut_off:
             column, best = pop_best(chance)
