@@ -7,7 +7,7 @@ scales.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kg_hashtag.numeric.compiling import inlined
+from kg_hashtag.numeric.compiling import compiled_in_place, inlined
 
 COUNT = FLAG = 1.0
 COSINE, FRACTION, SIMILARITY, SHARE, DAYS = 3.0, 10.0, 30.0, 300.0, 300.0
@@ -49,9 +49,20 @@ def in_turn(steps: Sequence[Step], columns: Sequence[int] = ()) -> Step:
     Compiled code cannot loop over functions, and a call from Python for each step would cost more
     than the steps do.
     """
+    chain = _chained(steps, columns)
+
+    # Compiled in place, so that handing the context on counts no references.
+    @compiled_in_place
+    def run_all(context: Any, wanted: int) -> None:
+        chain(context, wanted)
+
+    return run_all
+
+
+def _chained(steps: Sequence[Step], columns: Sequence[int]) -> Step:
     if not steps:
         return _nothing
-    first, column, others = steps[0], next(iter(columns), 0), in_turn(steps[1:], columns[1:])
+    first, column, others = steps[0], next(iter(columns), 0), _chained(steps[1:], columns[1:])
 
     # Pasted into its caller: as nested calls, each step would be optimised once for each above it.
     @inlined
