@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/installed
 	@$(BIN)/kg-hashtag suggest --from examples/invented-posts.jsonl --explain -k 3 \
-		"Saw a kingfisher and two herons by the river today"
+		"My first ciabatta"
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup

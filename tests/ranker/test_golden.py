@@ -14,8 +14,8 @@ RELEASED_SCORES = {
     599: {"topic7": 0.9374, "club1": 0.1915, "topic5": 0.1876},
 }
 SHIPPED_SCORES = {
-    "Spotted a cormorant by the river": {"RiverLife": 0.5571, "Birding": 0.3583, "Seabirds": 0.065},
-    "My first ciabatta": {"Baking": 0.41, "Ciabatta": 0.1798, "Gardening": 0.1085},
+    "Spotted a cormorant by the river": {"RiverLife": 0.5571, "Birding": 0.3583, "Seabirds": 0.039},
+    "My first ciabatta": {"Baking": 0.41, "Gardening": 0.1085, "Ciabatta": 0.1079},
     "More solar panels for the hall roof": {
         "SolarPower": 0.7482,
         "CommunityEnergy": 0.2026,
