@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.knowledge.npz import Arrays, from_lines, from_rows, pack
-from kg_hashtag.knowledge.table import NOUN, RELATION_NAMES, Annotation, Table
+from kg_hashtag.knowledge.table import NOUN, RELATION_NAMES, Annotation, Predicate, Table
 from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
 from kg_hashtag.records.knowledge import Ontology, OntologyKind
 from kg_hashtag.text.folding import fold
@@ -44,6 +44,8 @@ class Parsed:
     """Properties that this ontology declares to mean "is part of" and "has as a part"."""
     annotations: dict[Annotation, list[tuple[int, str]]] = field(default_factory=dict)
     """Texts, each with the position of its concept."""
+    facts: Sequence[tuple[int, Predicate, int]] = ()
+    """Relations of any other kind, written as the links are."""
 
     def packed(self) -> bytes:
         numbers: dict[str, int] = {}
@@ -70,6 +72,7 @@ class Parsed:
                 "part_properties": from_lines(self.part_properties),
                 "whole_properties": from_lines(self.whole_properties),
                 **self._annotation_arrays(),
+                **self._fact_arrays(),
             }
         )
 
@@ -80,17 +83,30 @@ class Parsed:
             arrays[name] = from_lines([text for _, text in pairs])
         return arrays
 
+    def _fact_arrays(self) -> Arrays:
+        if not self.facts:
+            return {}
+        predicates = sorted({predicate for _, predicate, _ in self.facts})
+        numbers = {predicate: number for number, predicate in enumerate(predicates)}
+        facts = {(source, numbers[predicate], target) for source, predicate, target in self.facts}
+        return {
+            "facts": np.array(sorted(facts), np.int32).T.ravel(),
+            "predicate_iris": from_lines([predicate.iri for predicate in predicates]),
+            "predicate_names": from_lines([predicate.name for predicate in predicates]),
+        }
+
 
 def report_on(content: bytes, name: str, kind: OntologyKind, file: str | None = None) -> Ontology:
     """What one packed ontology holds."""
     table = Table(content)
-    counts = np.bincount(table.links.relations).tolist()
+    counts = dict(zip(RELATION_NAMES, np.bincount(table.links.relations).tolist(), strict=False))
+    counts["RELATED"] = len(table.facts.sources)
     return Ontology(
         name,
         kind,
         file,
         concepts=table.size - table.labels.count(""),
         words=int(np.count_nonzero(np.bincount(table.senses.words))),
-        relations={RELATION_NAMES[at]: count for at, count in enumerate(counts) if count},
+        relations={relation: count for relation, count in counts.items() if count},
         hashtags=len({fold(tag) for _, tag, _ in table.annotations("hashtags")}),
     )

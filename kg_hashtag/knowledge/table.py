@@ -45,6 +45,27 @@ class Links(NamedTuple):
         return Links(*(column[is_kept] for column in self))
 
 
+class Facts(NamedTuple):
+    """Imported relations of any other kind, such as `skos:related` or a band's genre.
+
+    They are no `Links`, since they make no hierarchy and change no measure of similarity.
+    """
+
+    sources: Ints
+    predicates: Ints
+    """Positions among the table's `predicates`."""
+    targets: Ints
+
+    def where(self, is_kept: Flags) -> "Facts":
+        return Facts(*(column[is_kept] for column in self))
+
+
+class Predicate(NamedTuple):
+    iri: str
+    name: str
+    """The end of the IRI, such as `birthPlace`. Where that is a mere code, the label."""
+
+
 class _Part(NamedTuple):
     """One ontology, and the numbers that its concepts and words have in the table."""
 
@@ -61,6 +82,18 @@ class _Part(NamedTuple):
         sources, relations, targets = self.archive.numbers("links").reshape(3, -1)
         origins = self._origins(len(relations))
         return Links(self.concepts[sources], relations, self.concepts[targets], origins)
+
+    def predicates(self) -> list[Predicate]:
+        if "facts" not in self.archive:
+            return []
+        lines = self.archive.lines
+        return list(map(Predicate, lines("predicate_iris"), lines("predicate_names")))
+
+    def facts(self, numbers: dict[Predicate, int]) -> Facts:
+        renumbered = np.array([numbers[predicate] for predicate in self.predicates()], np.int32)
+        columns = self.archive.numbers("facts") if len(renumbered) else renumbered
+        sources, predicates, targets = columns.reshape(3, -1)
+        return Facts(self.concepts[sources], renumbered[predicates], self.concepts[targets])
 
     def word_pairs(self, name: str) -> tuple[Ints, Ints]:
         """Concepts, and beside each a word of its lemmas or its gloss."""
@@ -137,6 +170,16 @@ class Table:
     @cached_property
     def links(self) -> Links:
         return Links(*_end_to_end([part.links() for part in self._parts]))
+
+    @cached_property
+    def predicates(self) -> list[Predicate]:
+        return sorted({predicate for part in self._parts for predicate in part.predicates()})
+
+    @cached_property
+    def facts(self) -> Facts:
+        """One that several ontologies state is here as many times."""
+        numbers = {predicate: number for number, predicate in enumerate(self.predicates)}
+        return Facts(*_end_to_end([part.facts(numbers) for part in self._parts]))
 
     @cached_property
     def glosses(self) -> Rows:
