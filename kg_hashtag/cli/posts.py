@@ -54,6 +54,7 @@ def warn_of(problems: list[Skipped]) -> None:
 
 def _describe(report: LoadReport) -> None:
     changes = {"added": report.added, "edited": report.edited, "deleted": report.deleted}
+    changes["with new likes or reposts"] = report.recounted
     say(
         f"Read {_counted(report.posts, 'post')}, {report.tagged:,} with hashtags"
         f" ({_counted(report.distinct_tags, 'distinct tag')}): "

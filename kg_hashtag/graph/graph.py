@@ -189,7 +189,7 @@ class Graph:
     def _is_ours(self, state: SyncState) -> bool:
         """Whether the store has grown out of the one that was synced; a diverged copy has not."""
         store = self._corpus.store
-        if not self._uri or store.remembers(state.revision):
+        if not self._uri or store.changes_since(state.revision):
             return True
         with store.reading() as sql:
             [(oldest,)] = sql.execute("SELECT min(number) FROM revisions")

@@ -76,6 +76,8 @@ class _Usual(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     tags: tuple[str, ...] | UnsetType | None = UNSET
     edited_at: datetime | UnsetType | None = UNSET
     has_platform_id: bool = False
+    likes: int | None = None
+    reposts: int | None = None
 
 
 _decode_usual = msgspec.json.Decoder(_Usual).decode
@@ -126,6 +128,7 @@ def _from_usual(options: ReadOptions, item: Json) -> list[Item]:
     post = Post(
         usual.text, usual.author, usual.created_at, usual.id, None, None, usual.has_platform_id
     )
+    post.likes, post.reposts = usual.likes, usual.reposts
     if usual.tags is UNSET and usual.edited_at is UNSET:
         return [found_or_skipped(post, privacy.PUBLIC)]
     if usual.tags is UNSET or usual.edited_at is UNSET:

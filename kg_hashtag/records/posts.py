@@ -19,6 +19,9 @@ class Post:
     """An edit is never replaced by an earlier version of the same post."""
     has_platform_id: bool = False
     """Whether the platform gave the `id`, and to no other post: no row number, nothing rounded."""
+    likes: int | None = None
+    reposts: int | None = None
+    """Either count replaces a stored post's, unless it is None: unknown, which is not 0."""
 
 
 @dataclass(slots=True)
@@ -65,6 +68,8 @@ class LoadReport:
     """Of the `posts`, those with no time."""
     future: int = 0
     """Of the `posts`, those dated in the future. They count once their time has come."""
+    recounted: int = 0
+    """Posts from before whose likes or reposts were filled in or changed."""
 
 
 @dataclass(slots=True)

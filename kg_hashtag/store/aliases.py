@@ -40,7 +40,7 @@ def alias(store: Store, tag: str, target: str) -> None:
             step = given[step]
         if given.get(key) != target_key:
             write.sql.execute("REPLACE INTO aliases VALUES (?, ?)", [key, target_key])
-            write.needs_rebuild = True
+            write.changed_aliases = True
 
 
 def unalias(store: Store, tag: str) -> None:
@@ -48,4 +48,4 @@ def unalias(store: Store, tag: str) -> None:
     with store.writing() as write:
         if not write.sql.execute("DELETE FROM aliases WHERE key = ?", [key]).rowcount:
             raise InputError(f"{key!r} is not an alias. See `kg-hashtag aliases`.")
-        write.needs_rebuild = True
+        write.changed_aliases = True

@@ -8,11 +8,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from tempfile import gettempdir
-from typing import NamedTuple
 
 from kg_hashtag.errors import StoreError
 from kg_hashtag.store.connections import (
@@ -26,34 +24,13 @@ from kg_hashtag.store.connections import (
     translated,
 )
 from kg_hashtag.store.formats import FORMAT_VERSION, format_of, upgrade
+from kg_hashtag.store.revisions import Changes, Position, Revision, Write, changes_since, newest
+
+__all__ = ["FILE_NAME", "Position", "Revision", "Store", "TemporaryStore", "Write"]
 
 FILE_NAME = "store.sqlite"
 ATTEMPT_SECONDS = 2
 """A writer waits in short attempts, between which it can say so and be interrupted."""
-
-Position = tuple[int, int]
-"""A post's place in time order: its moment, then its row."""
-
-
-class Revision(NamedTuple):
-    """A state of the store. The random stamp tells a restored backup from the original."""
-
-    number: int
-    stamp: str
-
-
-@dataclass
-class Write:
-    """An open transaction, and what it means for data derived from the posts."""
-
-    sql: sqlite3.Connection
-    changed_from: Position | None = None
-    needs_rebuild: bool = False
-    needs_erasure: bool = False
-    """Posts were deleted, and no trace of them may stay in the store or in what is derived."""
-
-    def changed(self, position: Position) -> None:
-        self.changed_from = min(position, self.changed_from or position)
 
 
 class Store:
@@ -108,7 +85,7 @@ class Store:
             write = Write(sql)
             yield write
             if sql.total_changes != changes_before:
-                _record_revision(write)
+                write.record()
 
     def scrub(self) -> None:
         """Rewrite the file and empty its log, so that no byte of a deleted row is left."""
@@ -120,13 +97,24 @@ class Store:
 
     def revision(self) -> Revision:
         with self._read_lock, translated(self.path):
-            newest = "SELECT number, stamp FROM revisions ORDER BY number DESC LIMIT 1"
-            return Revision(*self._reader.current().execute(newest).fetchall()[0])
+            return newest(self._reader.current())
+
+    def changes_since(self, revision: Revision) -> Changes | None:
+        """None if the revision is unknown or too old: what was derived then must be rebuilt."""
+        with self.reading() as sql:
+            if revision == newest(sql):
+                return Changes()
+            return changes_since(sql, revision) if format_of(sql) >= 3 else None
 
     def remembers(self, revision: Revision) -> bool:
-        """Whether data derived at `revision` can catch up, as opposed to being rebuilt."""
+        """Whether the revision is known, and since then nothing was erased and no alias changed."""
         with self.reading() as sql:
-            found = sql.execute("SELECT 1 FROM revisions WHERE number = ? AND stamp = ?", revision)
+            breaks = "erased OR aliased" if format_of(sql) >= 3 else "0"
+            found = sql.execute(
+                "SELECT 1 FROM revisions WHERE number = ?1 AND stamp = ?2"
+                f" AND NOT EXISTS (SELECT 1 FROM revisions WHERE number > ?1 AND ({breaks}))",
+                revision,
+            )
             return found.fetchone() is not None
 
     def first_change_since(self, revision: Revision) -> Position | None:
@@ -214,15 +202,3 @@ class TemporaryStore(Store):
     def _sole_writer(self) -> Iterator[sqlite3.Connection]:
         with self._read_lock, translated(self.path):
             yield self._reader.sql
-
-
-def _record_revision(write: Write) -> None:
-    number = write.sql.execute(
-        "INSERT INTO revisions (stamp, from_moment, from_row)"
-        " VALUES (lower(hex(randomblob(8))), ?, ?)",
-        write.changed_from or (None, None),
-    ).lastrowid
-    if write.needs_erasure:
-        write.sql.execute("INSERT INTO erasures DEFAULT VALUES")
-    if write.needs_rebuild or write.needs_erasure:
-        write.sql.execute("DELETE FROM revisions WHERE number < ?", [number])

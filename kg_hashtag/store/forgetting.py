@@ -8,7 +8,7 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import ForgetReport
 from kg_hashtag.store.connections import IN_LIST, as_list
-from kg_hashtag.store.database import Store, Write
+from kg_hashtag.store.database import Store
 from kg_hashtag.store.finding import select
 from kg_hashtag.store.sources import ORPHANS, find_source
 from kg_hashtag.store.versions import author_key, encodable, one_line
@@ -35,8 +35,7 @@ def forget_posts(
                 f"{len(rows)} posts match {post[:40]!r}. Add an author or source, or give"
                 f" one of these as the post: {', '.join(_choices(sql, rows))}."
             )
-        if rows:
-            _delete(write, rows)
+        write.remove(rows)
     return ForgetReport(len(rows))
 
 
@@ -48,7 +47,8 @@ def forget_source(store: Store, path: str) -> ForgetReport:
         given = _rows(write.sql, "origins WHERE source = ?", source)
         write.sql.execute("DELETE FROM sources WHERE source = ?", [source])
         orphans = _rows(write.sql, f"posts WHERE {ORPHANS}")
-        _delete(write, orphans)
+        write.remove(orphans)
+        write.needs_erasure = True  # Of the file's name, at least.
     return ForgetReport(len(orphans), kept=len(given - orphans))
 
 
@@ -62,11 +62,6 @@ def pending_erasure(store: Store) -> int | None:
 def mark_erased(store: Store, number: int) -> None:
     with store.writing() as write:
         write.sql.execute("DELETE FROM erasures WHERE number <= ?", [number])
-
-
-def _delete(write: Write, rows: set[int]) -> None:
-    write.sql.execute(f"DELETE FROM posts WHERE row {IN_LIST}", [as_list(list(rows))])
-    write.needs_erasure = True
 
 
 def _rows_of_post(sql: sqlite3.Connection, post: str) -> set[int]:

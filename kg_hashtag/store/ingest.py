@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.posts import END_OF_FILE, Deletion, LoadReport, Post, Record, Skipped
-from kg_hashtag.store.database import Write
+from kg_hashtag.store.counts import Counts, counts_of
 from kg_hashtag.store.finding import select
+from kg_hashtag.store.revisions import Write
 from kg_hashtag.store.sources import ORPHANS, Reading, number_source
 from kg_hashtag.store.versions import BadPostError, Version, names_of, versions_of
 from kg_hashtag.store.writer import Outcome, SourceWriter
@@ -45,21 +46,20 @@ class Ingest:
                 posts = [record for record in batch if isinstance(record, Post)]
                 if len(posts) < len(batch):
                     writer.delete(list(self._deleted_ids(batch, source)))
-                copies = self._checked(posts, source)
+                copies, counts = self._checked(posts, source)
                 self._copies += len(copies)
                 given.update(copies if earlier else ())
-                writer.put(copies)
+                writer.put(copies, counts)
             writer.end_file()
         if not (earlier and (unread := self._count_replaced(earlier, given, added_before))):
             return
         if self._bad_records > bad_before:  # They may stand in what these options could not read.
             writer = SourceWriter(self._write, number, reading, Outcome())
             for kept in _batches(unread):
-                writer.put(kept)
+                writer.put(kept, {})
             writer.end_file()
         else:
             self._outcome.deleted += len(unread)
-            self._write.needs_erasure = True
 
     def report(self) -> LoadReport:
         """Call it once, at the end."""
@@ -70,6 +70,7 @@ class Ingest:
         report.distinct_tags = len(set(map(key_of, spellings)))
         report.added, report.deleted = outcome.added, outcome.deleted
         report.edited += len(outcome.edited)
+        report.recounted = len(outcome.recounted)
         times = [when for row, when in outcome.odd_times.items() if row in outcome.tags]
         report.undated = times.count(None)
         report.future = len(times) - report.undated
@@ -86,8 +87,7 @@ class Ingest:
         if not sql.execute(misread, [source, *reading]).rowcount:
             return []
         posts = select(sql, f"{ORPHANS} ORDER BY row")
-        sql.execute(f"DELETE FROM posts WHERE {ORPHANS}")
-        self._write.needs_rebuild = True
+        self._write.remove(row for row, _ in posts)
         return [post for _, post in posts]
 
     def _count_replaced(
@@ -115,16 +115,20 @@ class Ingest:
             elif not isinstance(record, Post):
                 raise InputError(f"Expected a Post, not {type(record).__name__}.")
 
-    def _checked(self, posts: list[Post], source: str | None) -> list[Version]:
+    def _checked(
+        self, posts: list[Post], source: str | None
+    ) -> tuple[list[Version], dict[Version, Counts]]:
         """The good posts. A batch with a bad one is halved until that one stands alone."""
         try:
-            return versions_of(posts)
+            copies = versions_of(posts)
+            return copies, dict(zip(copies, counts_of(posts), strict=False))
         except BadPostError as error:
             if len(posts) == 1:
                 self._refuse(error, f"the post {str(posts[0].id or posts[0].text)[:40]!r}", source)
-                return []
+                return [], {}
         half = len(posts) // 2
-        return self._checked(posts[:half], source) + self._checked(posts[half:], source)
+        first, second = self._checked(posts[:half], source), self._checked(posts[half:], source)
+        return first[0] + second[0], first[1] | second[1]
 
     def _refuse(self, error: BadPostError, what: str, source: str | None) -> None:
         if source is None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import Post, Stats
-from kg_hashtag.store.connections import as_list
+from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.database import Position, Store
 from kg_hashtag.store.formats import format_of
 from kg_hashtag.store.sources import ADDED
@@ -31,14 +31,12 @@ class TaggedPosts(NamedTuple):
 
 
 def tagged_posts(store: Store, start: Position = BEGINNING) -> Iterator[TaggedPosts]:
-    with store.reading() as sql:
-        cursor = sql.execute(
-            "SELECT row, moment, author, text, tags, created_at NOTNULL FROM posts"
-            " WHERE (moment, row) >= (?, ?) AND tags != '' ORDER BY moment, row",
-            start,
-        )
-        while batch := cursor.fetchmany(BATCH_SIZE):
-            yield TaggedPosts(*zip(*batch, strict=True))
+    return _tagged(store, "(moment, row) >= (?, ?)", start)
+
+
+def tagged_posts_at(store: Store, rows: Sequence[int]) -> Iterator[TaggedPosts]:
+    """Those of these rows that hold a post with a hashtag."""
+    return _tagged(store, f"row {IN_LIST}", [as_list([int(row) for row in rows])])
 
 
 def all_posts(store: Store) -> Iterator[Post]:
@@ -83,9 +81,22 @@ def stats(store: Store, distinct_tags: int) -> Stats:
         )
 
 
+def _tagged(store: Store, condition: str, parameters: Sequence[object]) -> Iterator[TaggedPosts]:
+    with store.reading() as sql:
+        cursor = sql.execute(
+            "SELECT row, moment, author, text, tags, created_at NOTNULL FROM posts"
+            f" WHERE {condition} AND tags != '' ORDER BY moment, row",
+            parameters,
+        )
+        while batch := cursor.fetchmany(BATCH_SIZE):
+            yield TaggedPosts(*zip(*batch, strict=True))
+
+
 def _post_columns(sql: sqlite3.Connection) -> str:
-    has_platform_id = "has_platform_id" if format_of(sql) > 1 else "0"
-    return f"text, author, created_at, posts.id, tags, edited_at, {has_platform_id}"
+    """An older format lacks the last ones."""
+    newer = {1: "0, NULL, NULL", 2: "has_platform_id, NULL, NULL"}
+    last = newer.get(format_of(sql), "has_platform_id, likes, reposts")
+    return f"text, author, created_at, posts.id, tags, edited_at, {last}"
 
 
 def _post(
@@ -96,10 +107,11 @@ def _post(
     tags: str | None,
     edited_at: int | None,
     has_platform_id: int | None,
+    *counts: int | None,
 ) -> Post:
     listed = tuple(tags.split("\n")) if tags else ()
     created, edited = _time(created_at), _time(edited_at)
-    return Post(text or "", author, created, id, listed, edited, bool(has_platform_id))
+    return Post(text or "", author, created, id, listed, edited, bool(has_platform_id), *counts)
 
 
 def _time(moment: int | None) -> datetime | None:

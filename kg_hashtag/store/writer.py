@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from kg_hashtag.records.moments import end_of_present
 from kg_hashtag.store import identity, tombstones
 from kg_hashtag.store.connections import IN_LIST, as_list
-from kg_hashtag.store.database import Position, Write
+from kg_hashtag.store.counts import UNCOUNTED, Counts, recount
 from kg_hashtag.store.finding import COLUMNS, Finder, Stored, select
+from kg_hashtag.store.revisions import Position, Write
 from kg_hashtag.store.sources import ADDED, Reading, note_origins
 from kg_hashtag.store.versions import Version, author_key
 
@@ -30,6 +31,7 @@ class Outcome:
     first_new_row: int = 0
     added: int = 0
     edited: set[int] = field(default_factory=set)
+    recounted: set[int] = field(default_factory=set)
     deleted: int = 0
     """Posts from before this load that it deleted."""
     withdrawn: int = 0
@@ -47,6 +49,8 @@ class SourceWriter:
         self._find = Finder(write.sql, self._given, by_add=self._by_add)
         self._edits: dict[Version, Position] = {}
         """They wait for the end of a file, which may show that their id is several posts'."""
+        self._counts: dict[Version, Counts] = {}
+        """Of the copies that are in hand or waiting."""
         self._present = end_of_present()
         [(self._clock, self._next_row)] = write.sql.execute(
             "SELECT coalesce((SELECT max(moment) FROM posts WHERE moment < ?), ?),"
@@ -55,8 +59,9 @@ class SourceWriter:
         )
         outcome.first_new_row = outcome.first_new_row or self._next_row
 
-    def put(self, copies: list[Version]) -> None:
+    def put(self, copies: list[Version], counts: dict[Version, Counts]) -> None:
         """A copy is plainly new if no post, stored or before it, has its id or its fingerprint."""
+        self._counts |= counts
         copies = self._without_deleted(copies)
         rows, taken = self._find.screen(copies)
         new, others, unchanged = list[Placed](), list[Placed](), list[Stored]()
@@ -71,6 +76,7 @@ class SourceWriter:
             taken.update((copy.id, copy.fingerprint))
         self._insert(new)
         self._note(unchanged)
+        self._recount(unchanged)
         for position, copy in others:
             if found := self._find.same_post(copy):
                 self._merge(copy, *found)
@@ -80,6 +86,9 @@ class SourceWriter:
                 self._merge(copy, *found)
             else:
                 self._edits.setdefault(copy, position)
+        for copy in counts:
+            if copy not in self._edits:
+                del self._counts[copy]
 
     def delete(self, ids: Sequence[str]) -> None:
         holders = select(self._sql, f"id {IN_LIST}", as_list(ids))
@@ -95,6 +104,7 @@ class SourceWriter:
         note_origins(self._sql, self._given, self._source, self._reading)
         self._given.clear()
         self._edits.clear()
+        self._counts.clear()
 
     def _apply_edits(self) -> None:
         """Two texts that claim to be the same version of a post are two posts."""
@@ -133,6 +143,7 @@ class SourceWriter:
             self._next_row += 1
 
     def _merge(self, copy: Version, row: int, before: Version) -> None:
+        self._recount([(row, copy)])
         if copy != before and self._find.is_outdated(copy, row, before):
             copy = copy._replace(text=before.text, tags=before.tags, edited_at=before.edited_at)
         if (after := identity.merged(before, copy, by_add=self._by_add)) != before:
@@ -153,6 +164,13 @@ class SourceWriter:
                 for table in ("origins", "outdated"):
                     moved = f"UPDATE OR IGNORE {table} SET row = ? WHERE row = ?"
                     self._sql.execute(moved, [row, other])
+                self._sql.execute(
+                    "UPDATE posts SET (likes, reposts) = (SELECT coalesce(posts.likes, likes),"
+                    " coalesce(posts.reposts, reposts) FROM posts AS twin WHERE row = ?)"
+                    " WHERE row = ?",
+                    [other, row],
+                )
+                self._write.note("recounted", [row])
                 self._remove(other)
         return post
 
@@ -160,17 +178,25 @@ class SourceWriter:
         if not new:
             return
         values: list[object] = []
+        counts, columns = self._counts, f"moment, row, {COLUMNS}"
         for position, version in new:
             values += position
             values += version
+            if counts:
+                values += counts.get(version, UNCOUNTED)
+        columns += ", likes, reposts" if counts else ""
+        marks = ", ".join([f"(?{', ?' * columns.count(',')})"] * len(new))
         # OR FAIL spares SQLite a journal for the statement: a failure undoes the whole write.
-        marks = ", ".join([f"(?, ?{', ?' * len(Version._fields)})"] * len(new))
-        self._sql.execute(
-            f"INSERT OR FAIL INTO posts (moment, row, {COLUMNS}) VALUES {marks}", values
-        )
+        self._sql.execute(f"INSERT OR FAIL INTO posts ({columns}) VALUES {marks}", values)
         self._note([(row, version) for (_, row), version in new])
         self._write.changed(min(new)[0])
         self._outcome.added += len(new)
+
+    def _recount(self, posts: list[Stored]) -> None:
+        if counts := self._counts:
+            given = {row: counts[copy] for row, copy in posts if copy in counts}
+            rows = recount(self._write, given) if given else []
+            self._outcome.recounted.update(row for row in rows if row < self._outcome.first_new_row)
 
     def _update(self, row: int, before: Version, after: Version) -> None:
         [(moment,)] = self._sql.execute("SELECT moment FROM posts WHERE row = ?", [row])
@@ -179,6 +205,7 @@ class SourceWriter:
             f"UPDATE posts SET (moment, {COLUMNS}) = (?{', ?' * len(after)}) WHERE row = ?",
             [new_moment, *after, row],
         )
+        self._write.note("edited", [row])
         self._outcome.odd_times.pop(row, None)
         if after._replace(id=before.id, has_platform_id=before.has_platform_id) != before:
             self._write.changed((min(moment, new_moment), row))
@@ -190,16 +217,13 @@ class SourceWriter:
             self._outcome.withdrawn += row in self._outcome.tags
             self._outcome.deleted += row < self._outcome.first_new_row
             self._remove(row)
-        if posts:
-            self._write.needs_erasure = True
 
     def _remove(self, row: int) -> None:
-        [position] = self._sql.execute("SELECT moment, row FROM posts WHERE row = ?", [row])
-        self._write.changed(position)
-        self._sql.execute("DELETE FROM posts WHERE row = ?", [row])
+        self._write.remove([row])
         self._given.pop(row, None)
         self._outcome.tags.pop(row, None)
         self._outcome.edited.discard(row)
+        self._outcome.recounted.discard(row)
         self._outcome.added -= row >= self._outcome.first_new_row
 
     def _note(self, posts: list[Stored]) -> None:

@@ -9,7 +9,9 @@ CREATE TABLE posts (
     text TEXT NOT NULL,
     tags TEXT NOT NULL,          -- as typed, one to a line
     fingerprint INTEGER NOT NULL, -- of author, day and text
-    has_platform_id INTEGER NOT NULL DEFAULT 0 -- if not, other posts may have the same id
+    has_platform_id INTEGER NOT NULL DEFAULT 0, -- if not, other posts may have the same id
+    likes INTEGER,
+    reposts INTEGER
 );
 CREATE INDEX posts_by_id ON posts (id);
 CREATE INDEX posts_by_fingerprint ON posts (fingerprint, created_at, id IS NULL);
@@ -44,12 +46,15 @@ CREATE TABLE tombstones (
     PRIMARY KEY (digest, created_at, source)
 ) WITHOUT ROWID;
 
--- One line for each write. What was derived at a listed stamp can catch up from the earliest
--- (moment, row) changed since; what was derived at any other stamp must be rebuilt.
+-- One line for each recent write. What was derived at a listed stamp can catch up, and what was
+-- derived at any other must be rebuilt.
 CREATE TABLE revisions (
     number INTEGER PRIMARY KEY,
     stamp TEXT NOT NULL,
-    from_moment INTEGER,
-    from_row INTEGER
+    from_moment INTEGER,         -- the earliest (moment, row) that it changed
+    from_row INTEGER,
+    last_row INTEGER,            -- the highest row given out by then
+    erased INTEGER NOT NULL DEFAULT 0,
+    aliased INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO revisions (number, stamp) VALUES (0, lower(hex(randomblob(8))));
+INSERT INTO revisions (number, stamp, last_row) VALUES (0, lower(hex(randomblob(8))), 0);
