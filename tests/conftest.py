@@ -6,8 +6,13 @@ from pathlib import Path
 import pytest
 
 from kg_hashtag import Recommender
+from kg_hashtag.numeric.jobs import always_compile
 
 ROOT = Path(__file__).parent.parent
+
+# So that scores repeat to the last bit. test_compiling.py holds plain Python to the same answers.
+always_compile()
+os.environ["KG_HASHTAG_ALWAYS_COMPILE"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -22,7 +22,7 @@ def test_help_loads_nothing_heavy():
 
 def test_suggesting_loads_no_graph_engine_or_ontology_library(example_posts):
     modules = imported_by("suggest", "--from", example_posts, "sourdough")
-    assert "numba" in modules
+    assert "numpy" in modules
     assert modules.isdisjoint(GRAPH_AND_ONTOLOGIES)
 
 

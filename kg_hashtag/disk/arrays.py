@@ -17,12 +17,15 @@ import sys
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xxhash
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
+
+from kg_hashtag.errors import KgHashtagError
 
 Contents = Mapping[str, Any]
 """Arrays, and any values that JSON can hold."""
@@ -88,6 +91,14 @@ def read_arrays(path: Path) -> Contents | None:
                 contents[name] = np.ndarray(shape, descr_to_dtype(dtype), whole, start + offset)
             return contents
     return None
+
+
+def shipped_arrays(file: str) -> Contents:
+    """One of the files that come with the package."""
+    path = Path(str(resources.files("kg_hashtag.ontologies") / file))
+    if (contents := read_arrays(path)) is None:
+        raise KgHashtagError(f"{path} is missing or damaged. Install kg-hashtag again.")
+    return contents
 
 
 def remove(path: Path) -> None:

@@ -16,12 +16,16 @@ from kg_hashtag.index.saving import (
     cache_name,
     saved_columns,
 )
+from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.store import posts
 from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.database import Revision, Store, TemporaryStore
 
 SAVE_AFTER_POSTS = 1_000
 """Fewer unsaved posts than this are quicker to append at each start than to save."""
+
+SECONDS_PER_CHARACTER = 4e-6
+"""To index in plain Python."""
 
 Part = TypeVar("Part")
 
@@ -119,7 +123,8 @@ class Corpus:
             if start := posts.BEGINNING if rebuild else store.first_change_since(revision):
                 index.truncate(start)
                 for batch in posts.tagged_posts(store, start):
-                    index.extend(batch)
+                    with Job(sum(map(len, batch.texts)) * SECONDS_PER_CHARACTER):
+                        index.extend(batch)
                     self._unsaved_posts += len(batch.rows)
             self.index, self.revision = index, store.revision()
         if rebuild and store.writable:

@@ -8,7 +8,10 @@ from kg_hashtag.index.index import AUTHOR_SHIFT, NOBODY, Index
 from kg_hashtag.index.postings import Lists, span_before
 from kg_hashtag.numeric.arrays import Flags, Ints, Key
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.jobs import Job
 
+SECONDS_PER_TAG = 5e-5
+"""In plain Python."""
 RECENT_USES = 32
 CAPITALS_WEIGHT = 10
 """`OpenDataDay` wins against up to this many times as many `opendataday`."""
@@ -25,16 +28,19 @@ def display(
 def known_spellings(
     index: Index, keys: Sequence[str], authors: Ints | None, horizons: Ints | None
 ) -> list[str | None]:
-    chosen = _choose(
-        index.tags.find(keys),
-        np.full(len(keys), NOBODY, dtype=np.int32) if authors is None else authors,
-        index.post_tags.offsets.values[[len(index)] * len(keys) if horizons is None else horizons],
-        index.tag_uses.lists,
-        index.author_tag_uses.lists,
-        index.use_spelling.values,
-        index.spelling_shows_words.values,
-        index.spelling_is_alias.values,
-    )
+    with Job(len(keys) * SECONDS_PER_TAG):
+        chosen = _choose(
+            index.tags.find(keys),
+            np.full(len(keys), NOBODY, dtype=np.int32) if authors is None else authors,
+            index.post_tags.offsets.values[
+                [len(index)] * len(keys) if horizons is None else horizons
+            ],
+            index.tag_uses.lists,
+            index.author_tag_uses.lists,
+            index.use_spelling.values,
+            index.spelling_shows_words.values,
+            index.spelling_is_alias.values,
+        )
     names = index.spellings.names
     return [None if at < 0 else names[at] for at in chosen.tolist()]
 

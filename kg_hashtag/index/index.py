@@ -13,8 +13,9 @@ from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
 from kg_hashtag.index.copies import find_copies
 from kg_hashtag.index.postings import Postings
 from kg_hashtag.index.terms import norms, terms_of
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, hashtag_vectors, text_vectors
+from kg_hashtag.knowledge.embeddings import hashtag_vectors, text_vectors
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows, code_points, offsets_of
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS
 from kg_hashtag.numeric.hashing import letter_keys
 from kg_hashtag.records.moments import end_of_present
 from kg_hashtag.store.database import Position

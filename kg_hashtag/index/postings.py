@@ -10,7 +10,7 @@ import numpy as np
 
 from kg_hashtag.errors import StoreError
 from kg_hashtag.index.columns import Column
-from kg_hashtag.numeric.arrays import Ints, Key, Records
+from kg_hashtag.numeric.arrays import Ints, Key, Records, record_type
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place, inlined
 from kg_hashtag.numeric.hashing import EMPTY, empty_slots, number_keys, slot_of
 
@@ -19,7 +19,7 @@ LARGEST_ARENA = 2**31 - 1
 """Places are 32-bit numbers. That is room for about 20 million short posts."""
 ALL = 2**31
 """More values than any list has."""
-MOVE = np.dtype([("number", "i4"), ("start", "i4"), ("order", "i4")])
+MOVE = record_type([("number", "i4"), ("start", "i4"), ("order", "i4")])
 """A list, and the place that it leaves."""
 
 
@@ -49,7 +49,7 @@ class Postings:
 
     def before(self, key: Key, limit: int) -> Ints:
         """The key's values below `limit`, oldest first."""
-        start, end = _span_before(self.lists, key, limit)
+        start, end = span_before(self.lists, key, limit)
         return self.arena.values[start:end]
 
     def spans(self, keys: Ints, limit: int) -> tuple[Ints, Ints]:
@@ -95,16 +95,10 @@ def span_before(lists: Lists, key: Key, limit: int) -> tuple[int, int]:
     if number == EMPTY:
         return 0, 0
     start = int(lists.heads[number, START])
-    end = start + lists.heads[number, LENGTH]
+    end = start + int(lists.heads[number, LENGTH])
     if lists.heads[number, NEWEST] >= limit:
         end = first_at_least(lists.arena, start, end, limit)
     return start, end
-
-
-@compiled
-def _span_before(lists: Lists, key: Key, limit: int) -> tuple[int, int]:
-    """The way in from Python."""
-    return span_before(lists, key, limit)
 
 
 @compiled

@@ -1,8 +1,9 @@
 """A data folder's topic graph, built once for each state of its knowledge."""
 
+import math
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from filelock import FileLock
@@ -11,9 +12,9 @@ from platformdirs import user_cache_path
 from kg_hashtag.disk.arrays import Contents, read_arrays, write_arrays
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.knowledge.sources import Knowledge, built_in, knowledge_of
-from kg_hashtag.knowledge.topic_building import build_topic_graph
 from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.numeric.compiling import shared_checksum
+from kg_hashtag.numeric.jobs import Job
 
 
 class Topics(NamedTuple):
@@ -23,7 +24,8 @@ class Topics(NamedTuple):
 
     @classmethod
     def of(cls, contents: Contents) -> "Topics":
-        graph = TopicGraph(*(contents[name] for name in TopicGraph._fields))
+        like = TopicGraph.empty()._asdict()  # A file does not keep the class of its records.
+        graph = TopicGraph(*(contents[name].view(empty.dtype) for name, empty in like.items()))
         return cls(graph, contents["spellings"])
 
 
@@ -35,7 +37,7 @@ def topics_of(corpus: Corpus) -> Topics:
     if knowledge is built_in():
         return built_in_topics()
     if knowledge not in _opened:
-        contents = corpus.cached("topics", _inputs(knowledge), lambda: build_topic_graph(knowledge))
+        contents = corpus.cached("topics", _inputs(knowledge), lambda: _built(knowledge))
         _opened[knowledge] = Topics.of(contents)
     return _opened[knowledge]
 
@@ -46,10 +48,17 @@ def built_in_topics() -> Topics:
     path, inputs = user_cache_path("kg-hashtag") / "topics.bin", _inputs(built_in())
     contents = read_arrays(path)
     if not contents or contents["inputs"] != inputs:
-        contents = build_topic_graph(built_in()) | {"inputs": inputs}
+        contents = _built(built_in()) | {"inputs": inputs}
         with suppress(OSError), FileLock(path.with_suffix(".lock")):
             write_arrays(path, contents)
     return Topics.of(contents)
+
+
+def _built(knowledge: Knowledge) -> dict[str, Any]:
+    from kg_hashtag.knowledge.topic_building import build_topic_graph
+
+    with Job(math.inf):
+        return build_topic_graph(knowledge)
 
 
 def _inputs(knowledge: Knowledge) -> str:

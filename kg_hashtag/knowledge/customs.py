@@ -1,15 +1,12 @@
 """How often people at large use each hashtag. `training/customs.py` counts them."""
 
 from functools import cache
-from importlib import resources
 from typing import NamedTuple
 
-import numpy as np
-
+from kg_hashtag.disk.arrays import shipped_arrays
 from kg_hashtag.numeric.arrays import Ints
-from kg_hashtag.numeric.hashing import numbering
 
-FILE = "hashtag-uses.npz"
+FILE = "hashtag-uses.bin"
 EVERYDAY, LABELLED = range(2)
 
 
@@ -24,8 +21,4 @@ class Customs(NamedTuple):
 
 @cache
 def customs() -> Customs:
-    with (
-        (resources.files("kg_hashtag.ontologies") / FILE).open("rb") as file,
-        np.load(file) as saved,
-    ):
-        return Customs(*numbering(saved["keys"])[:2], saved["uses"])
+    return Customs(**shipped_arrays(FILE))

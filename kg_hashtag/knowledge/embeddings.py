@@ -6,14 +6,15 @@ more the word tells of a text's subject: that length is its *salience*.
 
 from collections.abc import Sequence
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.numeric.arrays import Floats, Ints, Rows
-from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.disk.arrays import shipped_arrays, write_arrays
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows, code_points
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS, add_vector, as_bytes, take_direction
+from kg_hashtag.numeric.compiling import compiled, compiled_in_place, compiled_part
 from kg_hashtag.numeric.hashing import (
     EMPTY,
     FIRST_STATE,
@@ -26,10 +27,7 @@ from kg_hashtag.text.scanner import EMOJI, WORD
 from kg_hashtag.text.segmentation import WordCosts, word_bounds
 from kg_hashtag.text.tokens import Tokens
 
-FILE = "word-vectors.npz"
-DIMENSIONS = 128
-UNIT = 300
-"""A vector of length 1 is kept as bytes of this length, which few of its entries then overflow."""
+FILE = "word-vectors.bin"
 NO_WORD = EMPTY
 PLURAL_S = ord("s")
 SHORTEST_SINGULAR = SHORTEST_PIECE = 3
@@ -49,39 +47,29 @@ class Embeddings(NamedTuple):
 
 @cache
 def embeddings() -> Embeddings:
-    with (
-        (resources.files("kg_hashtag.ontologies") / FILE).open("rb") as file,
-        np.load(file) as saved,
-    ):
-        points = np.frombuffer(saved["words"].tobytes().decode().encode("utf-32-le"), np.int32)
-        offsets = np.concatenate(([0], saved["lengths"].cumsum(dtype=np.int64)))
-        letters = Rows(offsets, points)
-        slots, keys, _ = numbering(letter_keys(letters))
-        costs = WordCosts(slots, keys, np.log(np.arange(len(keys), dtype=np.float32) * 10 + 100))
-        salience = saved["salience"].astype(np.float32)
-        return Embeddings(costs, letters, saved["bases"], saved["vectors"], salience)
+    saved = shipped_arrays(FILE)
+    costs = WordCosts(saved["slots"], saved["keys"], saved["costs"])
+    letters = Rows(saved["offsets"], saved["letters"])
+    return Embeddings(costs, letters, saved["bases"], saved["vectors"], saved["salience"])
 
 
 def save_embeddings(
     path: Path, words: Sequence[str], bases: Sequence[str], vectors: Floats
 ) -> None:
-    """Not compressed: that would save a tenth, and every start would pay for it."""
-    number_of = {word: number for number, word in enumerate(words)}
-    salience = np.linalg.norm(vectors, axis=1)
-    np.savez(
-        path,
-        words=np.frombuffer("".join(words).encode(), np.uint8),
-        lengths=np.array(list(map(len, words)), np.uint8),
-        bases=np.array([number_of.get(base, at) for at, base in enumerate(bases)], np.int32),
-        vectors=as_bytes(vectors),
-        salience=salience.astype(np.float16),
-    )
-
-
-def as_bytes(vectors: Floats) -> Ints:
-    """Each row's direction, in the form that `cosine` reads."""
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
-    return np.rint(vectors * (UNIT / lengths)).clip(-127, 127).astype(np.int8)
+    """Laid out as they are read, and not compressed: every start would pay for either."""
+    number_of, letters = {word: number for number, word in enumerate(words)}, code_points(words)
+    slots, keys, _ = numbering(letter_keys(letters))
+    contents = {
+        "slots": slots,
+        "keys": keys,
+        "costs": np.log(np.arange(len(keys), dtype=np.float32) * 10 + 100),
+        "offsets": letters.offsets.astype(np.int32),
+        "letters": letters.values,
+        "bases": np.array([number_of.get(base, at) for at, base in enumerate(bases)], np.int32),
+        "vectors": as_bytes(vectors),
+        "salience": np.linalg.norm(vectors, axis=1).astype(np.float32),
+    }
+    write_arrays(path, contents)
 
 
 def text_vectors(tokens: Tokens) -> Ints:
@@ -104,43 +92,7 @@ def word_with_key(words: Embeddings, key: int) -> int:
     return words.costs.slots[slot_of(words.costs.slots, words.costs.keys, key)]
 
 
-@compiled_in_place
-def cosine(first: Ints, second: Ints) -> np.float32:
-    total = np.int32(0)
-    for at in range(DIMENSIONS):
-        total = np.int32(total + np.int32(first[at]) * np.int32(second[at]))
-    return np.float32(total) * np.float32(1 / UNIT**2)
-
-
-@compiled_in_place
-def copy_vector(source: Ints, target: Ints) -> None:
-    """Much faster than numba's assignment of a slice, which divides for each entry."""
-    for at in range(DIMENSIONS):
-        target[at] = source[at]
-
-
-@compiled_in_place
-def add_vector(total: Floats, vector: Ints, weight: float) -> None:
-    for at in range(DIMENSIONS):
-        total[at] += np.float32(weight / UNIT) * np.float32(vector[at])
-
-
-@compiled_in_place
-def take_direction(total: Floats, direction: Ints) -> float:
-    """Write the sum's direction as bytes, set the sum to zero, and return its length."""
-    squares = np.float32(1e-12)
-    for at in range(DIMENSIONS):
-        squares += total[at] * total[at]
-    scale = np.float32(UNIT) / np.sqrt(squares)
-    for at in range(DIMENSIONS):
-        direction[at] = np.int8(
-            min(np.float32(127), max(np.float32(-127), np.rint(total[at] * scale)))
-        )
-        total[at] = 0
-    return np.sqrt(squares)
-
-
-@compiled
+@compiled_part
 def add_hashtag(total: Floats, words: Embeddings, letters: Ints) -> None:
     """Short pieces are left out: they are what a name or an acronym falls into."""
     bounds = word_bounds(words.costs, letters)

@@ -6,14 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import (
-    NO_WORD,
-    UNIT,
-    as_bytes,
-    embeddings,
-    hashtag_vectors,
-    text_vectors,
-)
+from kg_hashtag.knowledge.embeddings import NO_WORD, embeddings, hashtag_vectors, text_vectors
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import (
     FOREIGN_RANK,
@@ -46,6 +39,7 @@ from kg_hashtag.knowledge.topic_graph import (
 )
 from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, JOINER, spaced
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records, Rows, code_points, grouped
+from kg_hashtag.numeric.byte_vectors import UNIT, as_bytes
 from kg_hashtag.numeric.hashing import letter_keys, numbering, positions
 from kg_hashtag.text.folding import bare_letters, fold
 from kg_hashtag.text.hashtags import parts_of

@@ -11,10 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import (
-    DIMENSIONS,
-)
-from kg_hashtag.numeric.arrays import Ints, Records
+from kg_hashtag.numeric.arrays import Ints, Records, record_type
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS
 from kg_hashtag.numeric.compiling import compiled_in_place
 from kg_hashtag.numeric.hashing import slot_of
 
@@ -24,7 +22,7 @@ PLAIN, GRAVE, CHEERY = range(3)
 NO_TOPIC = -1
 ANY_WORDS = 0
 
-LABEL = np.dtype(
+LABEL = record_type(
     [
         ("concept", "i4"),
         ("weight", "f4"),
@@ -34,11 +32,11 @@ LABEL = np.dtype(
         ("place", "i1"),  # of a hashtag among its concept's
     ],
 )
-LINK = np.dtype([("parent", "i4"), ("weight", "f4"), ("relation", "i4")])
-CONCEPT = np.dtype([("first_link", "i4"), ("first_name", "i4"), ("topic", "i4"), ("word", "i4")])
+LINK = record_type([("parent", "i4"), ("weight", "f4"), ("relation", "i4")])
+CONCEPT = record_type([("first_link", "i4"), ("first_name", "i4"), ("topic", "i4"), ("word", "i4")])
 """Its links and names end where the next concept's begin. `word` numbers its lemma's vector."""
-TOPIC = np.dtype([("concept", "i4"), ("first_hashtag", "i4"), ("is_name", "?"), ("tone", "i1")])
-HASHTAG = np.dtype(
+TOPIC = record_type([("concept", "i4"), ("first_hashtag", "i4"), ("is_name", "?"), ("tone", "i1")])
+HASHTAG = record_type(
     [
         ("key", "i8"),
         ("vector", "i1", DIMENSIONS),

@@ -1,5 +1,6 @@
 """The one interface of every method: drafts in, a score for each hashtag out."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.display import display
 from kg_hashtag.index.index import Index
 from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.records.moments import end_of_present, now, to_moment
 from kg_hashtag.records.posts import Post
 from kg_hashtag.text.tokens import Tokens, tokenise
@@ -30,6 +32,10 @@ class Rating(NamedTuple):
     """Those that no post has, each with its spelling."""
     held_back: set[str]
     """Those to hide, whatever their scores, unless the cut-off is off."""
+
+    @classmethod
+    def of(cls, scores: Scores) -> "Rating":
+        return cls(scores, set(), {}, set())
 
 
 class Tidying(NamedTuple):
@@ -77,6 +83,12 @@ class Drafts:
     def tokens(self) -> Tokens:
         return tokenise(self.texts)
 
+    def in_batches(self, size: int) -> list["Drafts"]:
+        if 0 < len(self) <= size:
+            return [self]
+        numbers = range(len(self))
+        return [self.take(numbers[start : start + size]) for start in numbers[::size]]
+
     def take(self, numbers: Sequence[int]) -> "Drafts":
         chosen = list(numbers)
         return Drafts(
@@ -111,13 +123,17 @@ class Method(ABC):
         self.stage_seconds: dict[str, float] = {}
         """The time spent so far in each stage, if the method times its stages."""
 
+    def job(self, drafts: Drafts) -> Job:
+        """The work of answering. Few methods can do it in plain Python."""
+        return Job(math.inf)
+
     @abstractmethod
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
         """For each draft, at least its `depth` best hashtags, if there are so many."""
 
     def rate(self, drafts: Drafts, depth: int) -> list[Rating]:
         """The same scores. A method that tells hashtags apart by kind overrides this."""
-        return [Rating(scores, set(), {}, set()) for scores in self.score(drafts, depth)]
+        return [Rating.of(scores) for scores in self.score(drafts, depth)]
 
     @abstractmethod
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:

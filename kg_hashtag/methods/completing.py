@@ -10,9 +10,12 @@ from kg_hashtag.index.completion import begins_with, general_use, own_use, tags_
 from kg_hashtag.index.index import Index
 from kg_hashtag.methods.base import Drafts, Method, Rating, Scores
 from kg_hashtag.numeric.arrays import Floats, Ints
+from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.records.tags import Completion
 from kg_hashtag.store.blocks import Blocklist
 
+SECONDS_PER_USE = 5e-6
+"""In plain Python, if every hashtag has the prefix."""
 DEPTH = 50
 DRAFT_DOUBT = 0.02
 """Scores for the draft that add up to this decide half of the ranking."""
@@ -24,10 +27,16 @@ HABIT_DOUBT = 2.0
 def complete(
     method: Method, draft: Drafts, prefix: str, k: int, blocked: Blocklist
 ) -> list[Completion]:
+    index = method.corpus.index
+    with method.job(draft), Job(len(index.use_post) * SECONDS_PER_USE):
+        return _complete(method, draft, prefix, k, blocked)
+
+
+def _complete(
+    method: Method, draft: Drafts, prefix: str, k: int, blocked: Blocklist
+) -> list[Completion]:
     index, horizon = method.corpus.index, int(draft.horizons[0])
-    rating = (
-        method.rate(draft, DEPTH)[0] if draft.texts[0].strip() else Rating({}, set(), {}, set())
-    )
+    rating = method.rate(draft, DEPTH)[0] if draft.texts[0].strip() else Rating.of({})
     for_draft = rating.scores
     tags = tags_beginning_with(index, prefix)
     general, uses = general_use(index, tags, horizon)

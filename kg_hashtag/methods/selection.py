@@ -35,13 +35,15 @@ class Criteria:
 
 def answer(method: Method, drafts: Drafts, criteria: Criteria) -> list[list[Suggestion]]:
     """The one way from drafts to suggestions, for serving and evaluation alike."""
-    if len(drafts) > BATCH_SIZE:
-        starts = range(0, len(drafts), BATCH_SIZE)
-        batches = (drafts.take(range(len(drafts))[at : at + BATCH_SIZE]) for at in starts)
-        return [found for batch in batches for found in answer(method, batch, criteria)]
-    if not len(drafts):
-        return []
+    with method.job(drafts):
+        return [
+            suggestions
+            for batch in drafts.in_batches(BATCH_SIZE)
+            for suggestions in _answer_batch(method, batch, criteria)
+        ]
 
+
+def _answer_batch(method: Method, drafts: Drafts, criteria: Criteria) -> list[list[Suggestion]]:
     ratings, ranked = zip(*_choose(method, drafts, criteria, criteria.k), strict=True)
     owners = np.arange(len(drafts)).repeat([len(best) for best in ranked])
     spellings = iter(method.spell(drafts, owners, [key for best in ranked for _, key in best]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,16 @@ Records = NDArray[Any]
 Record = Any
 """One entry of a structured array."""
 Key = int | np.int64
+
+
+def record_type(fields: Sequence[tuple[Any, ...]], align: bool = False) -> np.dtype[np.void]:
+    """A dtype whose entries have their fields as attributes in plain Python too.
+
+    Those of `np.record` do as well, but take ten times as long.
+    """
+    getters = {name: property(itemgetter(name)) for name, *_ in fields}
+    entry = type("Record", (np.void,), getters | {"__setattr__": np.void.__setitem__})
+    return np.dtype((entry, np.dtype(list(fields), align)))
 
 
 class Rows(NamedTuple):

@@ -3,12 +3,22 @@
 import numpy as np
 
 from kg_hashtag.numeric.arrays import Ints, Key, Rows
-from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.compiling import compiled, compiled_form_of, compiled_in_place
 
 FIRST_STATE = 0x4BF29CE484222325
 EMPTY = -1
 _FNV_PRIME = 0x100000001B3
 _SPREAD = 0x1E3779B97F4A7C15  # multiplying by it scatters neighbouring keys over the slots
+
+
+def _wrapped(number: int) -> int:
+    """As 64 bits with a sign would hold it."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
+@compiled_form_of(_wrapped)
+def _as_it_is(number: int) -> int:
+    return number
 
 
 @compiled_in_place
@@ -21,12 +31,12 @@ def hash_on(state: int, points: Ints, start: int, end: int) -> int:
 
 @compiled_in_place
 def with_letter(state: int, point: int) -> int:
-    return (state ^ point) * _FNV_PRIME
+    return _wrapped((int(state) ^ int(point)) * _FNV_PRIME)
 
 
 @compiled_in_place
 def joined_key(first: int, second: int) -> int:
-    return (first ^ (first >> 29)) * _FNV_PRIME + second
+    return _wrapped(int(first ^ (first >> 29)) * _FNV_PRIME + int(second))
 
 
 @compiled
@@ -53,7 +63,7 @@ def empty_slots(keys: int) -> Ints:
 def slot_of(slots: Ints, keys: Ints, key: Key) -> int:
     """The slot that holds the key's position in `keys`, or the empty one that would."""
     mask = len(slots) - 1
-    slot = int(key * _SPREAD >> 32) & mask
+    slot = (int(key) * _SPREAD >> 32) & mask
     while slots[slot] != EMPTY and keys[slots[slot]] != key:
         slot = (slot + 1) & mask
     return slot

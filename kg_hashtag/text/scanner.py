@@ -7,6 +7,7 @@ import numpy as np
 
 from kg_hashtag.numeric.arrays import Ints, Rows, code_points
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.records.limits import MAX_TAG_CHARACTERS
 from kg_hashtag.text import characters
 from kg_hashtag.text.characters import DIGIT, FLAG_HALF, JOINER, LETTER, MARK, SPACE, UNSPACED
@@ -20,6 +21,8 @@ BLANK, HASH, WIDE_HASH, AT, AMPERSAND, SEMICOLON, COLON, SLASH, DOT, HYPHEN, UND
 ZERO_WIDTH_NON_JOINER = 0x200C
 LONGEST_HOST = 100
 LONGEST_ENTITY = 10
+SECONDS_PER_CHARACTER = 1e-6
+"""In plain Python."""
 
 
 class Spans(NamedTuple):
@@ -35,7 +38,9 @@ class Spans(NamedTuple):
 def scan(texts: Sequence[str]) -> tuple[Rows, Spans]:
     """The code points of the texts, and their tokens."""
     points = code_points(texts)
-    return points, Spans(*_scan(points.offsets, points.values, characters.classify(points.values)))
+    with Job(len(points.values) * SECONDS_PER_CHARACTER):
+        classes = characters.classify(points.values)
+        return points, Spans(*_scan(points.offsets, points.values, classes))
 
 
 @compiled

@@ -9,8 +9,18 @@ import numpy as np
 from kg_hashtag.numeric.arrays import Flags, Ints, Rows, code_points
 from kg_hashtag.numeric.compiling import compiled
 from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, empty_slots, hash_on, joined_key, slot_of
+from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.text.folding import bare_letters, fold
-from kg_hashtag.text.scanner import BLANK, HASHTAG, HYPHEN, LINK, WORD, Spans, scan
+from kg_hashtag.text.scanner import (
+    BLANK,
+    HASHTAG,
+    HYPHEN,
+    LINK,
+    SECONDS_PER_CHARACTER,
+    WORD,
+    Spans,
+    scan,
+)
 
 
 @dataclass(frozen=True)
@@ -45,9 +55,10 @@ class Tokens:
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
-    points, spans = scan(texts)
-    offsets, numbers, continues, kinds, starts, ends = _number(points.values, spans)
     joined = "".join(texts)
+    with Job(len(joined) * 2 * SECONDS_PER_CHARACTER):
+        points, spans = scan(texts)
+        offsets, numbers, continues, kinds, starts, ends = _number(points.values, spans)
     bounds = zip(starts.tolist(), ends.tolist(), strict=True)
     spellings = [joined[start:end] for start, end in bounds]
     return Tokens(Rows(offsets, numbers), spellings, kinds, continues)

@@ -8,8 +8,10 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from kg_hashtag.disk.arrays import write_arrays
+from kg_hashtag.knowledge.customs import Customs
 from kg_hashtag.numeric.arrays import code_points
-from kg_hashtag.numeric.hashing import letter_keys
+from kg_hashtag.numeric.hashing import letter_keys, numbering
 from kg_hashtag.text.folding import bare_letters
 from kg_hashtag.text.hashtags import key_of
 from kg_hashtag.training.archives import posts_in
@@ -37,8 +39,8 @@ def main(
     names = sorted({name for own in counts for name in own})
     uses = np.array([[own[name] for own in counts] for name in names]) - DISCOUNTS
     is_kept = (uses > 0).any(axis=1)
-    keys = letter_keys(code_points(names))
-    np.savez_compressed(output, keys=keys[is_kept], uses=uses[is_kept].clip(0).astype(np.int32))
+    slots, keys, _ = numbering(letter_keys(code_points(names))[is_kept])
+    write_arrays(output, Customs(slots, keys, uses[is_kept].clip(0).astype(np.int32))._asdict())
     typer.echo(f"{is_kept.sum():,} hashtags: {output}")
 
 

@@ -9,12 +9,13 @@ from scipy.optimize import minimize
 
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.topics import built_in_topics
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, UNIT, text_vectors
+from kg_hashtag.knowledge.embeddings import text_vectors
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.ranker.model import sigmoid
 from kg_hashtag.methods.ranker.pipeline import EFFORTS, Pipeline
 from kg_hashtag.methods.ranker.tone import DRAFT_INPUTS, ToneModel
 from kg_hashtag.numeric.arrays import Flags, Floats
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS, UNIT
 from kg_hashtag.records.posts import Post
 from kg_hashtag.text.tokens import tokenise
 from kg_hashtag.training.strangers import labelled_drafts, labelled_rows

@@ -20,13 +20,14 @@ import numpy as np
 import typer
 from scipy.sparse import csr_array
 
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, save_embeddings
+from kg_hashtag.knowledge.embeddings import save_embeddings
 from kg_hashtag.knowledge.reading import read_tokens
 from kg_hashtag.knowledge.sentences import SentenceModel
 from kg_hashtag.knowledge.sources import Knowledge, built_in
 from kg_hashtag.knowledge.table import FROM_STARTER, IS_A, NAME, PART_OF
 from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, JOINER, spaced
 from kg_hashtag.numeric.arrays import Floats
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS
 from kg_hashtag.readers import read
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.reading import ReadOptions

@@ -37,7 +37,8 @@ class SuggestingVerbs(OpenFolder):
             criteria = self._selection(asked, k=1, explain=False)
             method = self.corpus.part(Methods).get(asked.method, asked.settings)
             draft = checked_drafts([Post(asked.text, asked.author, asked.at)], index)
-            return _reason(index, method, draft, criteria)
+            with method.job(draft):
+                return _reason(index, method, draft, criteria)
 
     @verb(requests.Complete)
     def complete(self, asked: requests.Complete) -> list[Completion]:

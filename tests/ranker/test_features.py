@@ -9,7 +9,6 @@ import pytest
 
 from kg_hashtag import Post, Recommender
 from kg_hashtag.index.topics import topics_of
-from kg_hashtag.knowledge.embeddings import UNIT
 from kg_hashtag.knowledge.sources import knowledge_of
 from kg_hashtag.knowledge.topic_graph import LEMMA, SENSE
 from kg_hashtag.methods.base import Drafts
@@ -24,6 +23,7 @@ from kg_hashtag.methods.ranker.pipeline import (
     Pipeline,
 )
 from kg_hashtag.numeric.arrays import offsets_of
+from kg_hashtag.numeric.byte_vectors import UNIT
 from kg_hashtag.numeric.hashing import numbering
 from tests.ranker import oracles
 from tests.ranker.oracles import candidates, understanding

@@ -9,7 +9,7 @@ from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.index.postings import Lists
 from kg_hashtag.index.terms import Terms, terms_of
 from kg_hashtag.knowledge.customs import Customs
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, word_numbers
+from kg_hashtag.knowledge.embeddings import word_numbers
 from kg_hashtag.knowledge.language import stop_word_kinds
 from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.methods.base import Drafts
@@ -23,7 +23,9 @@ from kg_hashtag.numeric.arrays import (
     Rows,
     code_points,
     offsets_of,
+    record_type,
 )
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS
 from kg_hashtag.numeric.compiling import compiled_in_place
 from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.characters import LETTER, classify
@@ -37,10 +39,10 @@ NEW = NONE = -1
 """In place of a tag that the posts do not hold, and of any other missing number."""
 TRIGRAM_SLOTS = 1 << 12
 
-CLOSENESS = np.dtype([("similarity", "f4"), ("term_weight", "f4")])
-TERM_COUNTS = np.dtype([("posts", "f4"), ("day", "f4"), ("month", "f4"), ("own", "f4")])
-TRIGRAM = np.dtype([("in_draft", "i4"), ("in_initials", "i4"), ("prior", "f4"), ("habit", "f4")])
-CANDIDATE = np.dtype(
+CLOSENESS = record_type([("similarity", "f4"), ("term_weight", "f4")])
+TERM_COUNTS = record_type([("posts", "f4"), ("day", "f4"), ("month", "f4"), ("own", "f4")])
+TRIGRAM = record_type([("in_draft", "i4"), ("in_initials", "i4"), ("prior", "f4"), ("habit", "f4")])
+CANDIDATE = record_type(
     [
         ("key", "i8"),  # of its bare letters
         ("singular_key", "i8"),  # of those without a final s
@@ -63,9 +65,9 @@ CANDIDATE = np.dtype(
         ("mention_kind", "i4"),
     ]
 )
-SIZES = np.dtype([("voted", "i4"), ("known", "i4"), ("all", "i4")])
+SIZES = record_type([("voted", "i4"), ("known", "i4"), ("all", "i4")])
 """The tags with a vote, the shortlisted ones, and those together with the new ones."""
-SUMMARY = np.dtype(
+SUMMARY = record_type(
     [
         ("vector", "i1", DIMENSIONS),
         ("length", "f4"),  # of the sum that the vector is the direction of

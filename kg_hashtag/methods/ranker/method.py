@@ -25,9 +25,12 @@ from kg_hashtag.methods.ranker.reasons import reasons
 from kg_hashtag.methods.ranker.review import review
 from kg_hashtag.methods.ranker.sentence_vectors import SentenceVectors
 from kg_hashtag.methods.ranker.tone import tone_model
+from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.text.folding import fold
 from kg_hashtag.text.variants import variants_of
 
+SECONDS_PER_DRAFT, SECONDS_PER_CHARACTER = 0.015, 4e-4
+"""In plain Python."""
 SPARE = 2
 """Hashtags to give beyond those asked for, since some will be near-duplicates."""
 
@@ -64,6 +67,10 @@ class Ranker(Method):
                     "embedding_model does nothing with effort=low, which reads no vectors."
                 )
             self._sentences = SentenceVectors(corpus, settings.embedding_model)
+
+    def job(self, drafts: Drafts) -> Job:
+        characters = sum(map(len, drafts.texts))
+        return Job(len(drafts) * SECONDS_PER_DRAFT + characters * SECONDS_PER_CHARACTER)
 
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
         return [rating.scores for rating in self.rate(drafts, depth)]
@@ -102,7 +109,7 @@ class Ranker(Method):
 
         ratings, names, each_verdict = [], index.tags.names, iter(verdicts.tolist())
         for number, count in enumerate(counts.tolist()):
-            scores, habits, new, held_back = rating = Rating({}, set(), {}, set())
+            scores, habits, new, held_back = rating = Rating.of({})
             for column, tag, chance, is_phrase, is_habit, is_held_back in islice(
                 each_verdict, count
             ):

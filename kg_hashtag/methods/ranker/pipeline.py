@@ -10,7 +10,7 @@ from kg_hashtag.index.index import Index
 from kg_hashtag.index.postings import span_before
 from kg_hashtag.index.topics import Topics
 from kg_hashtag.knowledge.customs import Customs, customs
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, Embeddings, embeddings
+from kg_hashtag.knowledge.embeddings import Embeddings, embeddings
 from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.methods.ranker.candidates import NEW_TAG_SOURCES, VOTE_SOURCES
@@ -44,8 +44,9 @@ from kg_hashtag.methods.ranker.retrieval import (
 )
 from kg_hashtag.methods.ranker.steps import COUNT, FRACTION, SHARE, SIMILARITY, bits_of, in_turn
 from kg_hashtag.methods.ranker.understanding import no_meaning, understand
-from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Record, Records
-from kg_hashtag.numeric.compiling import compiled, compiled_in_place
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Record, Records, record_type
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS
+from kg_hashtag.numeric.compiling import by_reference, compiled, compiled_in_place
 from kg_hashtag.numeric.top_k import top_k
 from kg_hashtag.records.moments import DAY
 from kg_hashtag.text.folding import fold
@@ -74,7 +75,7 @@ DRAFT_SCALES = (
 
 def _record(per_vote: str, scales: Mapping[str, float]) -> np.dtype[np.void]:
     named = [(name, np.float32) for name in list(scales)[len(VOTES) :]]
-    return np.dtype([(per_vote, np.float32, len(VOTES)), *named])
+    return record_type([(per_vote, np.float32, len(VOTES)), *named])
 
 
 FEATURES, DRAFT_FEATURES = _record("shares", CANDIDATE_SCALES), _record("totals", DRAFT_SCALES)
@@ -218,7 +219,7 @@ class Pipeline:
             customs(),
             DraftArrays.of(drafts, index),
         )
-        _run(*given, effort, self._weights, self._scratch, lists)
+        _run(given, effort, self._weights, self._scratch, lists)
         return lists
 
 
@@ -230,16 +231,14 @@ _measure_features = in_turn([group.run for group in GROUPS.values()])
 
 @compiled
 def _run(
-    index: IndexArrays,
-    graph: TopicGraph,
-    words: Embeddings,
-    uses: Customs,
-    drafts: DraftArrays,
+    given: tuple[IndexArrays, TopicGraph, Embeddings, Customs, DraftArrays],
     effort: Effort,
     vote_weights: Floats,
     scratch: Scratch,
     lists: Shortlists,
 ) -> None:
+    index, graph, words = by_reference(given[0]), by_reference(given[1]), by_reference(given[2])
+    uses, drafts = by_reference(given[3]), by_reference(given[4])
     closeness, tags = scratch.closeness, len(scratch.place)
     posts, strengths = np.empty(len(closeness) + 1, np.int32), np.empty(len(closeness), np.float32)
     peers = np.empty(len(scratch.affinity), np.int32)
@@ -282,8 +281,8 @@ def _run(
         # 2. Candidates
         _cast_votes(context, effort.vote_sources * has_clue)
         set_priors(tally, sizes.voted)
-        strike_typed_tags(context)
-        shortlist(context, top_k(priors[: sizes.voted], effort.known_tags))
+        strike_typed_tags(by_reference(context))
+        shortlist(by_reference(context), top_k(priors[: sizes.voted], effort.known_tags))
         _add_new_tags(context, effort.new_tag_sources * (has_clue or effort.understands))
 
         # 3. Features

@@ -22,7 +22,7 @@ from kg_hashtag.methods.ranker.context import (
     Scratch,
     is_own,
 )
-from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records
+from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, record_type
 from kg_hashtag.numeric.compiling import compiled_in_place, compiled_part
 from kg_hashtag.numeric.hashing import FIRST_STATE, empty_slots, hash_on, number_keys
 from kg_hashtag.records.moments import DAY
@@ -37,9 +37,9 @@ USUAL_TERMS = 30
 TRACE = 1e-6
 """The similarity of a neighbour that shares no term: zero marks a post that is no neighbour."""
 
-MATCH = np.dtype([("term", "i4"), ("start", "i4"), ("end", "i4"), ("idf", "f4")])
+MATCH = record_type([("term", "i4"), ("start", "i4"), ("end", "i4"), ("idf", "f4")])
 """A term of the batch, and the stretch of its postings that is read."""
-PHRASE = np.dtype(
+PHRASE = record_type(
     [
         ("key", "i8"),
         ("start", "i4"),  # a position in the batch's tokens

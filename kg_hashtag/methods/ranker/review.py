@@ -11,11 +11,11 @@ from kg_hashtag.knowledge.topic_graph import CHEERY, GRAVE
 from kg_hashtag.methods.ranker.context import NEW, NONE
 from kg_hashtag.methods.ranker.pipeline import Shortlists
 from kg_hashtag.methods.ranker.tone import ToneModel, is_cheery, is_grave
-from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records
+from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, record_type
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.numeric.top_k import pop_best
 
-VERDICT = np.dtype(
+VERDICT = record_type(
     [
         ("column", "i4"),
         ("tag", "i4"),

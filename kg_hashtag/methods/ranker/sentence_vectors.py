@@ -18,11 +18,12 @@ from xxhash import xxh3_64_hexdigest
 from kg_hashtag.disk.arrays import Contents
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.saving import cache_name
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, as_bytes, text_vectors
+from kg_hashtag.knowledge.embeddings import text_vectors
 from kg_hashtag.knowledge.reading import read_tokens
 from kg_hashtag.knowledge.sentences import SentenceModel
 from kg_hashtag.knowledge.sources import built_in
 from kg_hashtag.numeric.arrays import Floats, Ints
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS, as_bytes
 from kg_hashtag.store.database import Revision
 from kg_hashtag.store.posts import posts_at
 from kg_hashtag.text.hashtags import without_hashtags

@@ -7,7 +7,7 @@ scales.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kg_hashtag.numeric.compiling import compiled_in_place, inlined
+from kg_hashtag.numeric.compiling import by_reference, compiled_in_place, inlined
 
 COUNT = FLAG = 1.0
 COSINE, FRACTION, SIMILARITY, SHARE, DAYS = 3.0, 10.0, 30.0, 300.0, 300.0
@@ -51,10 +51,9 @@ def in_turn(steps: Sequence[Step], columns: Sequence[int] = ()) -> Step:
     """
     chain = _chained(steps, columns)
 
-    # Compiled in place, so that handing the context on counts no references.
     @compiled_in_place
     def run_all(context: Any, wanted: int) -> None:
-        chain(context, wanted)
+        chain(by_reference(context), wanted)
 
     return run_all
 

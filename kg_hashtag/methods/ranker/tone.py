@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, UNIT
 from kg_hashtag.numeric.arrays import Floats, Ints, Record
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS, UNIT
 from kg_hashtag.numeric.compiling import compiled_in_place
 
 FILE = "tone.npz"

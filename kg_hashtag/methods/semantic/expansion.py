@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.index.lemmas import Lemmas
-from kg_hashtag.knowledge.embeddings import NO_WORD, UNIT, embeddings, text_vectors
+from kg_hashtag.knowledge.embeddings import NO_WORD, embeddings, text_vectors
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.sources import Knowledge
@@ -25,6 +25,7 @@ from kg_hashtag.knowledge.words import JOINER, keys_of
 from kg_hashtag.methods.semantic.builder import Builder
 from kg_hashtag.methods.semantic.network import Node, Weights, heaviest_first
 from kg_hashtag.numeric.arrays import Floats, Ints
+from kg_hashtag.numeric.byte_vectors import UNIT
 from kg_hashtag.numeric.hashing import positions
 from kg_hashtag.numeric.top_k import top_k
 from kg_hashtag.text.tokens import tokenise

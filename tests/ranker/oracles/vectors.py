@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import DIMENSIONS, UNIT, embeddings, hashtag_vectors
+from kg_hashtag.knowledge.embeddings import embeddings, hashtag_vectors
 from kg_hashtag.numeric.arrays import code_points
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS, UNIT
 
 _LETTERS = "".join(map(chr, embeddings().letters.values.tolist()))
 SPELLINGS = [_LETTERS[start:end] for start, end in pairwise(embeddings().letters.offsets.tolist())]

@@ -10,7 +10,7 @@ from kg_hashtag.knowledge.embeddings import PLURAL_S
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post, vote_for_tag
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import VoteSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on, joined_key, with_letter
 from kg_hashtag.text.scanner import WORD
 
@@ -22,7 +22,7 @@ PART_WEIGHT = 0.3
 """Of a hashtag that only holds the name, as `#CatPhotos` does."""
 
 
-@compiled_in_place
+@compiled_step
 def _vote(context: Context, column: int) -> None:
     graph, index, query = context.graph, context.indexed, context.query
     bounds, letters = index.tag_letters

@@ -8,10 +8,10 @@ from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_pos
 from kg_hashtag.methods.ranker.context import Context, age_in_days
 from kg_hashtag.methods.ranker.retrieval import OWN_POSTS
 from kg_hashtag.methods.ranker.steps import VoteSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 
 
-@compiled_in_place
+@compiled_step
 def _vote(context: Context, column: int) -> None:
     index, query = context.indexed, context.query
     posts = newest_before(index.author_posts, query.author, query.horizon, OWN_POSTS)

@@ -5,17 +5,17 @@ The votes are `cosine⁴`, and that times `10 / (10 + n)` for the n-th last of t
 """
 
 from kg_hashtag.index.postings import newest_before
-from kg_hashtag.knowledge.embeddings import cosine
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post
 from kg_hashtag.methods.ranker.context import Context, is_own
 from kg_hashtag.methods.ranker.steps import VoteSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.byte_vectors import cosine
+from kg_hashtag.numeric.compiling import compiled_step
 
 OWN_POSTS, LATEST_POSTS = 200, 100
 LEAST_COSINE = 0.25
 
 
-@compiled_in_place
+@compiled_step
 def _vote(context: Context, column: int) -> None:
     index, query = context.indexed, context.query
     own = newest_before(index.author_posts, query.author, query.horizon, OWN_POSTS)

@@ -13,13 +13,13 @@ from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, set_priors, vote_for_tag
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import VoteSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.numeric.top_k import pop_best
 
 SEEDS, NEWEST_USES = 3, 12
 
 
-@compiled_in_place
+@compiled_step
 def _vote(context: Context, column: int) -> None:
     index, tally, voted = context.indexed, context.tally, context.sizes.voted
     offsets, tags = index.post_tags

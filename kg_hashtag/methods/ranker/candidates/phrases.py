@@ -6,13 +6,14 @@ Stop words are left out, and so are English words that are neither names nor nou
 spaces offers the words that `text/unspaced.py` finds.
 """
 
-from kg_hashtag.knowledge.embeddings import NO_WORD, add_vector, take_direction
+from kg_hashtag.knowledge.embeddings import NO_WORD
 from kg_hashtag.knowledge.language import CONTENT_WORD
 from kg_hashtag.methods.ranker.candidates.tally import add_candidate, is_listed, without_plural
 from kg_hashtag.methods.ranker.context import FRAGMENT, Context
 from kg_hashtag.methods.ranker.steps import NewTagSource
 from kg_hashtag.numeric.arrays import Record
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.byte_vectors import add_vector, take_direction
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
 from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on
 from kg_hashtag.numeric.top_k import pop_best
 from kg_hashtag.text.scanner import MENTION
@@ -24,7 +25,7 @@ UNSPACED_KEYNESS = 4.0
 """For each letter of such a word."""
 
 
-@compiled_in_place
+@compiled_step
 def _propose(context: Context, _column: int) -> None:
     drafts, sizes, offer_scores = context.drafts, context.sizes, context.offer_scores
     phrases = context.phrases[: len(offer_scores) // 2]

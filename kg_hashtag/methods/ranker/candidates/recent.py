@@ -7,10 +7,10 @@ affinity to the draft's.
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import VoteSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 
 
-@compiled_in_place
+@compiled_step
 def _vote(context: Context, column: int) -> None:
     index = context.indexed
     for post in context.voters:

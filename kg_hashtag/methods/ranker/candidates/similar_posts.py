@@ -9,13 +9,13 @@ import numpy as np
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post
 from kg_hashtag.methods.ranker.context import Context, age_in_days, is_own
 from kg_hashtag.methods.ranker.steps import VoteSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.records.moments import DAY
 
 YEAR = 365.25 * DAY
 
 
-@compiled_in_place
+@compiled_step
 def _vote(context: Context, column: int) -> None:
     index, query, scratch = context.indexed, context.query, context.scratch
     for post in context.voters:

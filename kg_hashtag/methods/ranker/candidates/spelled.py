@@ -7,12 +7,12 @@ from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.candidates.tally import vote_for_tag
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import VoteSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 
 NEWEST_USES = 24
 
 
-@compiled_in_place
+@compiled_step
 def _vote(context: Context, column: int) -> None:
     index, bounds = context.indexed, context.indexed.tag_letters.offsets
     for phrase in context.phrases:

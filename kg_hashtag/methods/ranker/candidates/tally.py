@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from kg_hashtag.index.index import FULL_WEIGHT_TAGS
-from kg_hashtag.knowledge.embeddings import PLURAL_S, copy_vector
+from kg_hashtag.knowledge.embeddings import PLURAL_S
 from kg_hashtag.methods.ranker.context import NEW, NONE, Context, Tally
 from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, Rows
+from kg_hashtag.numeric.byte_vectors import copy_vector
 from kg_hashtag.numeric.compiling import compiled_in_place
 from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on
 

@@ -5,12 +5,12 @@
 The starter vocabulary's are English, and are not offered for a draft that is not.
 """
 
-from kg_hashtag.knowledge.embeddings import copy_vector, cosine
 from kg_hashtag.knowledge.topic_graph import NO_TOPIC
 from kg_hashtag.methods.ranker.candidates.tally import add_candidate, is_listed
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import NewTagSource
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.byte_vectors import copy_vector, cosine
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.numeric.top_k import pop_best
 
 MOST = 9
@@ -18,7 +18,7 @@ LEAST_PROMISE = 0.3
 PLACE_DECAY = 0.8
 
 
-@compiled_in_place
+@compiled_step
 def _propose(context: Context, _column: int) -> None:
     graph, summary, sizes = context.graph, context.summary, context.sizes
     hashtags, offer_scores, count = context.offers, context.offer_scores, 0

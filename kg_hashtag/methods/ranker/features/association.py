@@ -12,11 +12,11 @@ from kg_hashtag.index.terms import PAIR
 from kg_hashtag.methods.ranker.context import Context, age_in_days, is_own
 from kg_hashtag.methods.ranker.steps import SHARE, SIMILARITY, FeatureGroup
 from kg_hashtag.numeric.arrays import Record
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
 from kg_hashtag.text.scanner import HASHTAG, MENTION, WORD
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     index, query, place = context.indexed, context.query, context.scratch.place
     offsets, tags = index.post_tags

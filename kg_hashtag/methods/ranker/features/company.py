@@ -17,13 +17,13 @@ from kg_hashtag.methods.ranker.steps import (
     SIMILARITY,
     FeatureGroup,
 )
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.records.moments import DAY, HOUR
 
 NEWEST_USES = 20
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     index, query, (closeness, place, affinity, _) = context.indexed, context.query, context.scratch
     offsets, tags = index.post_tags

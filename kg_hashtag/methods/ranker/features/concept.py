@@ -6,17 +6,17 @@ the highest `promise × weight of the label`. See `understanding/` for the activ
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import cosine
 from kg_hashtag.knowledge.table import PART_OF
 from kg_hashtag.knowledge.topic_graph import CUE, HASHTAG_LABEL, NO_TOPIC, TopicGraph, entry_of
 from kg_hashtag.methods.ranker.context import NONE, Context, Meaning
 from kg_hashtag.methods.ranker.steps import COSINE, COUNT, FLAG, FRACTION, FeatureGroup
 from kg_hashtag.numeric.arrays import Record
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.byte_vectors import cosine
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
 from kg_hashtag.numeric.hashing import EMPTY
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     graph, meaning, summary = context.graph, context.meaning, context.summary
     context.draft_features.best_promise = summary.best_promise

@@ -6,13 +6,13 @@ Beside a word's own frequency this is its keyphraseness, which tells `#Coffee` f
 from kg_hashtag.knowledge.customs import EVERYDAY, LABELLED
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import COUNT, FeatureGroup
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.numeric.hashing import EMPTY, slot_of
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
-    slots, keys, uses = context.customs
+    slots, keys, uses = context.customs.slots, context.customs.keys, context.customs.uses
     for row in range(context.sizes.all):
         at, features = (
             slots[slot_of(slots, keys, context.candidates[row].key)],

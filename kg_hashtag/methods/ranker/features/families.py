@@ -8,10 +8,10 @@ from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.features.spelling import trigram
 from kg_hashtag.methods.ranker.steps import SIMILARITY, FeatureGroup
 from kg_hashtag.numeric.arrays import Ints, Record, Records
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     trigrams, (bounds, letters) = context.trigrams, context.indexed.tag_letters
     known = context.candidates[: context.sizes.known]

@@ -9,12 +9,12 @@ from kg_hashtag.index.index import NOBODY
 from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import COUNT, FLAG, FeatureGroup
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 
 NEWEST_USES = 20
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     index, query = context.indexed, context.query
     for row in range(context.sizes.known):

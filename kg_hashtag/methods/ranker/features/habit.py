@@ -12,13 +12,13 @@ from kg_hashtag.methods.ranker.steps import (
     SIMILARITY,
     FeatureGroup,
 )
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.records.moments import DAY
 
 NEWEST_USES, NEWEST_POSTS = 12, 16
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     index, query, of_draft = context.indexed, context.query, context.draft_features
     moments, (first_use, tags) = index.post_moment, index.post_tags

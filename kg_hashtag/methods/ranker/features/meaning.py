@@ -6,17 +6,17 @@ A candidate's posts are the newest 12 that carry it. Cosines below zero count as
 import numpy as np
 
 from kg_hashtag.index.postings import newest_before
-from kg_hashtag.knowledge.embeddings import cosine
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import COSINE, COUNT, FLAG, FeatureGroup
 from kg_hashtag.numeric.arrays import Ints
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.byte_vectors import cosine
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
 
 NEWEST_USES, NEWEST_POSTS = 12, 60
 LEAST_SALIENCE = 0.45
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     index, query, meaning = context.indexed, context.query, context.meaning
     vector = context.summary.vector

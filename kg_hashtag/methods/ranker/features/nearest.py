@@ -2,10 +2,10 @@
 
 from kg_hashtag.methods.ranker.context import Context, is_own
 from kg_hashtag.methods.ranker.steps import SIMILARITY, FeatureGroup
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     (offsets, tags), scratch = context.indexed.post_tags, context.scratch
     for post in context.voters:

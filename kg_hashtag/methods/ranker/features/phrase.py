@@ -2,11 +2,11 @@
 
 from kg_hashtag.methods.ranker.context import NONE, Context
 from kg_hashtag.methods.ranker.steps import COUNT, FLAG, FeatureGroup
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.text.scanner import MENTION
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     drafts = context.drafts
     for row in range(context.sizes.all):

@@ -8,13 +8,13 @@ import numpy as np
 from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import COUNT, FLAG, FeatureGroup
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.text.scanner import HASHTAG
 
 NEWEST_USES = 12
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     index, drafts, query = context.indexed, context.drafts, context.query
     for token in drafts.tokens.values[query.first_token : query.end_token]:

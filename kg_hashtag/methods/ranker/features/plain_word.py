@@ -6,14 +6,14 @@ The features are the mean and the highest similarity of the newest 32 posts with
 from kg_hashtag.index.postings import ALL, newest_before
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import COUNT, SHARE, SIMILARITY, FeatureGroup
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.numeric.hashing import joined_key
 from kg_hashtag.text.scanner import WORD
 
 NEWEST_POSTS = 32
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     horizon = context.query.horizon
     for row in range(context.sizes.known):

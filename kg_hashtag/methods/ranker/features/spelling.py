@@ -13,7 +13,7 @@ from kg_hashtag.methods.ranker.context import (
 )
 from kg_hashtag.methods.ranker.steps import COUNT, FLAG, FRACTION, FeatureGroup
 from kg_hashtag.numeric.arrays import Ints, Record, Records
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
 from kg_hashtag.records.moments import DAY
 
 ZERO, NINE = map(ord, "09")
@@ -25,7 +25,7 @@ def trigram(first: int, second: int, third: int) -> int:
     return (first * 961 + second * 31 + third) & (TRIGRAM_SLOTS - 1)
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     query, (bounds, all_letters) = context.query, context.indexed.tag_letters
     _mark_trigrams(context.drafts, query, context.trigrams)

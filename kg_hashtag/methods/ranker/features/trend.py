@@ -10,7 +10,7 @@ from kg_hashtag.index.postings import ALL, count_from, first_at_least, newest_be
 from kg_hashtag.methods.ranker.context import Context, Query, age_in_days
 from kg_hashtag.methods.ranker.steps import COUNT, DAYS, FeatureGroup
 from kg_hashtag.numeric.arrays import Ints
-from kg_hashtag.numeric.compiling import compiled_in_place
+from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
 from kg_hashtag.records.moments import DAY, HOUR
 
 WEEK, YEAR = 7 * DAY, 365 * DAY + 6 * HOUR
@@ -21,7 +21,7 @@ def first_post_from(moments: Ints, query: Query, moment: int) -> int:
     return first_at_least(moments, 0, query.horizon, moment)
 
 
-@compiled_in_place
+@compiled_step
 def _measure(context: Context, _column: int) -> None:
     index, query, of_draft = context.indexed, context.query, context.draft_features
     moments, first_use, horizon = index.post_moment, index.post_tags.offsets, query.horizon

@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import (
-    DIMENSIONS,
-    Embeddings,
-)
+from kg_hashtag.knowledge.embeddings import Embeddings
 from kg_hashtag.knowledge.topic_graph import (
     TopicGraph,
 )
@@ -22,6 +19,7 @@ from kg_hashtag.methods.ranker.understanding.activation import (
 from kg_hashtag.methods.ranker.understanding.draft_vector import set_draft_vector
 from kg_hashtag.methods.ranker.understanding.mentions import MENTION, MOST_MENTIONS, find_mentions
 from kg_hashtag.numeric.arrays import Ints, Record
+from kg_hashtag.numeric.byte_vectors import DIMENSIONS
 from kg_hashtag.numeric.compiling import compiled_part
 
 MOST_TOKENS = 160

@@ -12,9 +12,6 @@ candidates are chosen:
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import (
-    cosine,
-)
 from kg_hashtag.knowledge.topic_graph import (
     ANY_WORDS,
     CUE,
@@ -24,7 +21,8 @@ from kg_hashtag.knowledge.topic_graph import (
     TopicGraph,
 )
 from kg_hashtag.methods.ranker.context import NONE, Meaning
-from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records
+from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, record_type
+from kg_hashtag.numeric.byte_vectors import cosine
 from kg_hashtag.numeric.compiling import compiled_in_place, compiled_part
 from kg_hashtag.numeric.top_k import top_k
 
@@ -32,7 +30,7 @@ MOST_CONCEPTS = 400
 LEAST_STRENGTH = 0.1
 NEAREST_TOPICS, LEAST_COSINE = 4, 0.2
 
-ACTIVATION = np.dtype(
+ACTIVATION = record_type(
     [
         ("concept", "i4"),
         ("activation", "f4"),
@@ -52,7 +50,7 @@ ACTIVATION = np.dtype(
         ("visitor", "i4"),  # where the last mention that came by ends
     ]
 )
-VISIT = np.dtype([("concept", "i4"), ("strength", "f4"), ("steps", "i4"), ("relation", "i4")])
+VISIT = record_type([("concept", "i4"), ("strength", "f4"), ("steps", "i4"), ("relation", "i4")])
 
 
 @compiled_in_place

@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from kg_hashtag.knowledge.embeddings import (
-    DIMENSIONS,
-    NO_WORD,
-    Embeddings,
-    add_hashtag,
-    add_vector,
-    copy_vector,
-    cosine,
-    take_direction,
-)
+from kg_hashtag.knowledge.embeddings import NO_WORD, Embeddings, add_hashtag
 from kg_hashtag.knowledge.language import CONTENT_WORD, english_evidence
 from kg_hashtag.knowledge.topic_graph import (
     TopicGraph,
@@ -19,6 +10,13 @@ from kg_hashtag.knowledge.topic_graph import (
 )
 from kg_hashtag.methods.ranker.context import CAPITAL, DraftArrays
 from kg_hashtag.numeric.arrays import Floats, Ints, Record
+from kg_hashtag.numeric.byte_vectors import (
+    DIMENSIONS,
+    add_vector,
+    copy_vector,
+    cosine,
+    take_direction,
+)
 from kg_hashtag.numeric.compiling import compiled_in_place, compiled_part
 from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, hash_on
 from kg_hashtag.text.scanner import HASHTAG, WORD

@@ -3,8 +3,6 @@
 A phrase counts as written, and with its last word in its dictionary form.
 """
 
-import numpy as np
-
 from kg_hashtag.knowledge.embeddings import (
     NO_WORD,
     PLURAL_S,
@@ -15,7 +13,7 @@ from kg_hashtag.knowledge.topic_graph import (
     entry_of,
 )
 from kg_hashtag.methods.ranker.context import DraftArrays
-from kg_hashtag.numeric.arrays import Floats, Records
+from kg_hashtag.numeric.arrays import Floats, Records, record_type
 from kg_hashtag.numeric.compiling import compiled_in_place
 from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, hash_on
 from kg_hashtag.text.scanner import HASHTAG, WORD
@@ -26,7 +24,7 @@ MOST_MENTIONS = 2 * LONGEST_LABEL
 INNER_WEIGHT = 0.25
 """Of a label inside a longer one: a hot dog is hardly a dog."""
 
-MENTION = np.dtype(
+MENTION = record_type(
     [
         ("start", "i4"),  # among the batch's tokens
         ("end", "i4"),
