@@ -61,7 +61,7 @@ def load_ontology(
     as_json: AsJson = False,
     home: Home = None,
 ) -> None:
-    """Import OWL, SKOS, DBpedia's facts, a Wikipedia dump, plain text or WordNet."""
+    """Import OWL, SKOS, OBO, DBpedia's facts, a Wikipedia dump, plain text or WordNet."""
     with open_home(home) as recommender:
         report = recommender.load_ontology(file, name)
     if as_json:
@@ -76,6 +76,11 @@ def load_ontology(
     if report.left_out:
         counts = (f"{property} {count:,}" for property, count in report.left_out.items())
         say(f"Statements left out: {', '.join(counts)}.")
+    if report.relations_over_limit:
+        warn(
+            f"{report.relations_over_limit:,} RELATED relations are over the limit for one file and"
+            " were left out. Load the part of it that your posts are about."
+        )
     for iri in report.imports_not_followed:
         say(f"Not fetched: {iri}. If you need it, download it and load it too.")
 
@@ -110,6 +115,11 @@ def show(
         _list("   includes", concept.children)
         _list("   part of", concept.wholes)
         _list("   has parts", concept.parts)
+        for predicate, others in concept.related.items():
+            _list(f"   {predicate}", others)
+        for predicate, others in concept.related_from.items():
+            stated = concept.related.get(predicate, [])
+            _list(f"   {predicate} of", [other for other in others if other not in stated])
         _list("   hashtags", [f"#{tag}" for tag in concept.hashtags])
     _list("Occurs with", found.occurs_with)
     _list("Used like", found.used_like)

@@ -14,8 +14,8 @@ from kg_hashtag.records.knowledge import Edge, Network, Node
 _UP = {"IS_A": "is a", "PART_OF": "part of", "SYNONYM": "same as"}
 _DOWN = {"IS_A": "includes", "PART_OF": "has part", "SYNONYM": "same as"}
 _COLOURS = {"original": "#1d4ed8", "added": "#374151", "liaison": "#b45309"}
-_DASHES = {"IS_A": "none", "PART_OF": "6 3", "SYNONYM": "2 3"}
-LINE_HEIGHT, LETTER_WIDTH, GAP, MARGIN = 22, 8, 90, 16
+_DASHES = {"IS_A": "none", "PART_OF": "6 3", "SYNONYM": "2 3", "RELATED": "8 3 2 3"}
+LINE_HEIGHT, LETTER_WIDTH, SMALL_LETTER_WIDTH, GAP, MARGIN = 22, 8, 6, 90, 16
 
 
 class Branch(NamedTuple):
@@ -32,8 +32,9 @@ def branches(network: Network) -> Iterator[Branch]:
     nodes = network.nodes
     neighbours: list[dict[int, str]] = [{} for _ in nodes]
     for edge in network.edges:
-        neighbours[edge.source][edge.target] = _UP[edge.relation]
-        neighbours[edge.target][edge.source] = _DOWN[edge.relation]
+        up, down = _wordings(edge)
+        neighbours[edge.source].setdefault(edge.target, up)
+        neighbours[edge.target].setdefault(edge.source, down)
     children: dict[int, list[int]] = {}
     for root in sorted(nodes, key=lambda node: (node.role != "original", -node.weight)):
         if root.id in children:
@@ -54,6 +55,13 @@ def branches(network: Network) -> Iterator[Branch]:
             ]
 
 
+def _wordings(edge: Edge) -> tuple[str, str]:
+    """From its source, and from its target."""
+    if edge.predicate:
+        return f"{edge.predicate}:", f"{edge.predicate} of:"
+    return _UP[edge.relation], _DOWN[edge.relation]
+
+
 def as_tree(network: Network) -> str:
     lines = []
     for node, parent, relation, stems in branches(network):
@@ -70,7 +78,8 @@ def as_svg(network: Network) -> str:
     in_tree: dict[frozenset[int], str] = {}
     widths = [LETTER_WIDTH * len(node.label) for node in network.nodes]
     for line, (node, parent, relation, _) in enumerate(branches(network), start=1):
-        left = places[parent.id][0] + GAP if parent else MARGIN
+        gap = max(GAP, SMALL_LETTER_WIDTH * len(relation) + MARGIN)
+        left = places[parent.id][0] + gap if parent else MARGIN
         places[node.id] = left, line * LINE_HEIGHT
         if parent:
             in_tree[frozenset((node.id, parent.id))] = relation
@@ -102,7 +111,8 @@ def _line(
     if relation := in_tree.get(frozenset((upper, lower))):
         return (
             f'<path d="M{x1 + 4} {y1 + 8}V{y2}H{x2 - 4}" stroke="#6b7280" {style}/>'
-            f'<text x="{x1 + 12}" y="{y2 - 4}" font-size="10" fill="#6b7280">{relation}</text>'
+            f'<text x="{x1 + 12}" y="{y2 - 4}" font-size="10" fill="#6b7280">'
+            f"{escape(relation)}</text>"
         )
     x1, x2 = x1 + widths[upper] + 4, x2 + widths[lower] + 4
     bend = max(x1, x2) + GAP / 2

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
+import zlib
 from xml.etree import ElementTree
 
 from rdflib import OWL, RDF, RDFS, XSD, Graph, Literal, URIRef
 from rdflib.term import Node as Term
 
-from kg_hashtag.knowledge.importers.iris import KG, vocabulary
+from kg_hashtag.knowledge.importers.iris import KG, PREDICATES, vocabulary
 from kg_hashtag.records.knowledge import Network
 
 _PROPERTIES = {"IS_A": KG.isA, "PART_OF": KG.partOf, "SYNONYM": KG.synonym}
@@ -41,7 +42,10 @@ def as_graph(network: Network) -> Graph:
             iri = _NOT_IN_IRI.sub(lambda found: f"%{ord(found[0]):02X}", node.iri)
             graph.add((term, KG.denotes, URIRef(iri)))
     for edge in network.edges:
-        graph.add((terms[edge.source], _PROPERTIES[edge.relation], terms[edge.target]))
+        predicate = (
+            _declared(graph, edge.predicate) if edge.predicate else _PROPERTIES[edge.relation]
+        )
+        graph.add((terms[edge.source], predicate, terms[edge.target]))
     return graph
 
 
@@ -73,6 +77,16 @@ def as_owl_xml(network: Network) -> str:
     return f'<?xml version="1.0"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 
 
+def _declared(graph: Graph, name: str) -> URIRef:
+    """The property for an imported predicate. RDF/XML needs it to end in a name that XML allows."""
+    is_allowed = name.isascii() and name.isidentifier()
+    predicate = URIRef(PREDICATES + (name if is_allowed else f"P{zlib.crc32(name.encode())}"))
+    graph.add((predicate, RDF.type, OWL.ObjectProperty))
+    graph.add((predicate, RDFS.subPropertyOf, KG.related))
+    graph.add((predicate, RDFS.label, Literal(name, datatype=XSD.string)))
+    return predicate
+
+
 def _is_structure(_: Term, predicate: Term, value: Term) -> bool:
     return predicate == RDFS.subClassOf or value in _DECLARATIONS
 
@@ -83,6 +97,8 @@ def _axiom(subject: Term, predicate: Term, value: Term) -> tuple[str, list[tuple
         return "Declaration", [(_DECLARATIONS[URIRef(str(value))], subject)]
     if predicate == RDFS.subClassOf:
         return "SubClassOf", [("Class", subject), ("Class", value)]
+    if predicate == RDFS.subPropertyOf:
+        return "SubObjectPropertyOf", [("ObjectProperty", subject), ("ObjectProperty", value)]
     if predicate == RDF.type:
         return "ClassAssertion", [("Class", value), individual]
     if predicate == KG.weight:
@@ -91,7 +107,7 @@ def _axiom(subject: Term, predicate: Term, value: Term) -> tuple[str, list[tuple
             individual,
             ("Literal", value),
         ]
-    if predicate in _PROPERTIES.values():
+    if predicate in _PROPERTIES.values() or str(predicate).startswith(PREDICATES):
         parts = [("ObjectProperty", predicate), individual, ("NamedIndividual", value)]
         return "ObjectPropertyAssertion", parts
     target = ("Literal" if isinstance(value, Literal) else "IRI", value)

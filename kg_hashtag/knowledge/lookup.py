@@ -1,5 +1,6 @@
 """Everything that is known of one word, as a record."""
 
+from kg_hashtag.knowledge.facts import facts_about
 from kg_hashtag.knowledge.reading import read_words
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.splitting import Splitter
@@ -39,9 +40,16 @@ def look_up(knowledge: Knowledge, vectors: WordVectors, text: str) -> Word:
 
 
 def _described(knowledge: Knowledge, concept: int, lemma: str) -> Concept:
+    def named(concepts: list[int]) -> list[str]:
+        shown = dict.fromkeys(map(knowledge.label, concepts[:MOST_LISTED]))
+        return [label for label in shown if label]
+
     def labels(relation: int, reverse: bool = False) -> list[str]:
-        related = knowledge.topics.related(concept, relation, reverse)[:MOST_LISTED]
-        return [label for label in dict.fromkeys(map(knowledge.label, related)) if label]
+        return named(knowledge.topics.related(concept, relation, reverse))
+
+    def facts(reverse: bool) -> dict[str, list[str]]:
+        found = facts_about(knowledge.table, concept, reverse).items()
+        return {predicate: shown for predicate, others in found if (shown := named(others))}
 
     return Concept(
         knowledge.table.iris[concept],
@@ -56,4 +64,6 @@ def _described(knowledge: Knowledge, concept: int, lemma: str) -> Concept:
         labels(PART_OF),
         labels(PART_OF, reverse=True),
         [*knowledge.hashtags.get(concept, ())],
+        facts(reverse=False),
+        facts(reverse=True),
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 OntologyKind = Literal["wordnet", "ontology", "vectors"]
-RelationKind = Literal["IS_A", "PART_OF", "SYNONYM"]
+RelationKind = Literal["IS_A", "PART_OF", "SYNONYM", "RELATED"]
 Role = Literal["original", "added", "liaison"]
 
 
@@ -27,6 +27,8 @@ class Ontology:
     imports_not_followed: list[str] = field(default_factory=list)
     hashtags: int = 0
     """How many different hashtags it ties to concepts."""
+    relations_over_limit: int = 0
+    """How many RELATED relations were left out because the file has too many."""
 
 
 @dataclass(slots=True)
@@ -44,6 +46,10 @@ class Concept:
     parts: list[str]
     hashtags: list[str]
     """The customary ones, without `#`, the most customary first."""
+    related: dict[str, list[str]] = field(default_factory=dict)
+    """Imported relations of other kinds, by predicate: `{"genre": ["Jazz"]}`."""
+    related_from: dict[str, list[str]] = field(default_factory=dict)
+    """Those that point to this concept."""
 
 
 @dataclass(slots=True)
@@ -73,11 +79,13 @@ class Node:
 
 @dataclass(slots=True)
 class Edge:
-    """From child to parent, or from part to whole, by node id."""
+    """From child to parent, from part to whole, or from subject to value; by node id."""
 
     source: int
     relation: RelationKind
     target: int
+    predicate: str | None = None
+    """What a RELATED edge is called in the ontology that states it."""
 
 
 @dataclass(slots=True)

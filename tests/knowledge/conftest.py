@@ -78,6 +78,12 @@ def wordnet_folder():
 
 
 @pytest.fixture
+def _without_the_starter(recommender):
+    """It grows, and may come to know any word that a test imports."""
+    recommender.remove_ontology("starter")
+
+
+@pytest.fixture
 def write(tmp_path):
     def write(name, content):
         path = tmp_path / name

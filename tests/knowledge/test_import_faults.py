@@ -33,6 +33,9 @@ OWL_XML = """<?xml version="1.0"?>{doctype}
   <AnnotationAssertion><AnnotationProperty IRI="http://www.w3.org/2000/01/rdf-schema#label"/>
     <IRI>http://example.org/o#c</IRI><Literal>zyxgrob{entity}</Literal></AnnotationAssertion>
 </Ontology>"""
+WN_LMF = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE LexicalResource SYSTEM "WN-LMF-1.1.dtd">
+<LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/"></LexicalResource>"""
 LAUGHS = "<!DOCTYPE r [<!ENTITY e0 'laugh'>{}]>".format(
     "".join(f"<!ENTITY e{n + 1} '{f'&e{n};' * 10}'>" for n in range(10))
 )
@@ -44,7 +47,7 @@ def chain(length):
 
 BAD_FILES = {
     "empty.ttl": (lambda: "", "no classes"),
-    "posts.json": (lambda: '{"text": "a post"}', "not valid Turtle"),
+    "posts.json": (lambda: '{"text": "a post"}', "neither JSON-LD nor IPTC"),
     "cut.owl": (lambda: RDF_XML[:200], "Cannot read"),
     "cut.ttl.gz": (lambda: gzip.compress(chain(500).encode())[:-40], "Cannot read"),
     "cut.nt": (lambda: chain(20_000)[:-20], "Line 20000 of cut.nt"),
@@ -72,9 +75,12 @@ def test_a_bad_file_is_refused_in_one_line(cli, recommender, write, name):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.jsonld", '[\n{"@id": "http://example.org/a"}]', "Line 2 of a.jsonld .* as RDF/XML"),
-        ("a.ofn", "Prefix(:=<http://example.org/>)", "Line 1 of a.ofn .* as RDF/XML"),
-        ("a.tsv", "Aarhus\tisPartOf\tDenmark\n", "order head, tail, relation"),
+        ("a.ttl", "<a> <b> <c> .\n<a> <b> .", "Line 2 of a.ttl .* as RDF/XML"),
+        ("a.owl", "Prefix(:=<http://example.org/>)", "functional syntax.* as RDF/XML"),
+        ("a.omn", "Prefix: : <http://example.org/>", "Manchester syntax.* as RDF/XML"),
+        ("a.xml", WN_LMF, "a wordnet in WN-LMF.* database files"),
+        ("a.json", '{"graphs": [{"nodes": []}]}', "is JSON, but neither"),
+        ("a.tsv", "ann\t2024-03-14\tFresh bread #baking\n", "For posts, use"),
     ],
 )
 def test_another_format_is_told_what_would_do(recommender, write, name, content, message):
@@ -109,8 +115,9 @@ def test_a_very_deep_hierarchy_is_usable(recommender, write):
     assert recommender.similar("zq 5", "zq 6").bridges == ["“zq 5” is a kind of “zq 6”."]
 
 
-@pytest.mark.parametrize("document", [RDF_XML, OWL_XML], ids=["rdf-xml", "owl-xml"])
-def test_imports_and_entities_are_never_fetched(recommender, write, document):
+@pytest.fixture
+def address():
+    """Of a server that nothing may ask."""
     asked = []
 
     class Listener(BaseHTTPRequestHandler):
@@ -120,17 +127,38 @@ def test_imports_and_entities_are_never_fetched(recommender, write, document):
 
     with HTTPServer(("127.0.0.1", 0), Listener) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        doctype = (
-            f'<!DOCTYPE r SYSTEM "{address}/dtd" [<!ENTITY far SYSTEM "{address}/entity">'
-            f'<!ENTITY near SYSTEM "{write("private.txt", " private").as_uri()}">]>'
-        )
-        text = document.format(doctype=doctype, imported=f"{address}/more", entity="&far;&near;")
-        report = recommender.load_ontology(write("outside.owl", text))
+        yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
     assert asked == []
+
+
+@pytest.mark.parametrize("document", [RDF_XML, OWL_XML], ids=["rdf-xml", "owl-xml"])
+def test_imports_and_entities_are_never_fetched(recommender, write, address, document):
+    doctype = (
+        f'<!DOCTYPE r SYSTEM "{address}/dtd" [<!ENTITY far SYSTEM "{address}/entity">'
+        f'<!ENTITY near SYSTEM "{write("private.txt", " private").as_uri()}">]>'
+    )
+    text = document.format(doctype=doctype, imported=f"{address}/more", entity="&far;&near;")
+    report = recommender.load_ontology(write("outside.owl", text))
     assert report.imports_not_followed == [f"{address}/more"]
     assert [concept.label for concept in recommender.word("zyxgrob").concepts] == ["zyxgrob"]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        '{"@context": "THERE"}',
+        '{"@context": [{}, ["THERE"]]}',
+        '{"\\u0040context": {"@import": "THERE"}}',
+        '{"@context": {"p": {"@id": "urn:p", "@context": "THERE"}}, "p": {"@id": "urn:a"}}',
+        '[{"@graph": [{"@context": "THERE", "@id": "urn:a"}]}]',
+        '{"conceptSet": [{"@context": "THERE", "uri": "urn:a"}]}',
+    ],
+)
+def test_a_json_ld_context_is_never_fetched(recommender, write, address, document):
+    for place in (f"{address}/context", write("context.json", '{"@context": {}}').as_uri()):
+        with pytest.raises(InputError, match="JSON-LD that takes its context from"):
+            recommender.load_ontology(write("a.jsonld", document.replace("THERE", place)))
 
 
 @settings(

@@ -11,6 +11,8 @@ from kg_hashtag import Post
 from kg_hashtag.knowledge.importers.prose import plain_text
 from kg_hashtag.knowledge.projection import project
 
+pytestmark = pytest.mark.usefixtures("_without_the_starter")
+
 PREFIXES = """
 @prefix : <http://example.org/tools#> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -32,12 +34,6 @@ DBPEDIA = "http://dbpedia.org/resource/"
 
 def fact(head, relation, tail):
     return f"<{DBPEDIA}{head}> <http://dbpedia.org/ontology/{relation}> <{DBPEDIA}{tail}> .\n"
-
-
-@pytest.fixture(autouse=True)
-def _without_the_starter(recommender):
-    """It grows, and may come to know any word that these tests import."""
-    recommender.remove_ontology("starter")
 
 
 def relations(recommender, terms=(), hashtags=()):
@@ -75,7 +71,7 @@ def test_a_skos_vocabulary_bridges_words_that_wordnet_lacks(recommender, write):
     assert "http://example.org/tools#c3" in {node.iri for node in french if node.role == "original"}
 
 
-@pytest.mark.parametrize("syntax", ["xml", "nt", "turtle", "owlxml"])
+@pytest.mark.parametrize("syntax", ["xml", "nt", "turtle", "json-ld", "owlxml"])
 def test_each_syntax(recommender, write, syntax):
     from rdflib import Graph
 
@@ -118,9 +114,9 @@ def test_a_fact_changes_a_network_and_its_score_until_it_is_removed(recommender,
         return recommender.network(texts[0]), recommender.similar("Huesca", texts[1])
 
     before = state()
-    facts = fact("Huesca", "isPartOf", "Sobrarbe_Comarca") + fact("Huesca", "mayor", "Someone")
+    facts = fact("Huesca", "isPartOf", "Sobrarbe_Comarca") + fact("Huesca", "mayor", "Ann_Zyx")
     report = recommender.load_ontology(write("facts.ttl.bz2", bz2.compress(facts.encode())))
-    assert (report.relations, report.left_out) == ({"PART_OF": 1}, {"mayor": 1})
+    assert report.relations == {"PART_OF": 1, "RELATED": 1}
     network, similarity = state()
     [edge] = [edge for edge in network.edges if edge.relation == "PART_OF"]
     assert [network.nodes[at].label for at in (edge.source, edge.target)] == [
@@ -137,7 +133,7 @@ def test_a_fact_changes_a_network_and_its_score_until_it_is_removed(recommender,
 
 
 def test_a_large_dump_is_streamed_and_aligned(recommender, write):
-    filler = [fact(f"Person_{number}", "team", "Club") for number in range(12_000)]
+    filler = [fact(f"Person_{number}", "team", "Zyx_FC") for number in range(12_000)]
     facts = [
         fact("Paris,_Texas", "isPartOf", "Lamar_County,_Texas"),
         fact("Yes_(band)", "isPartOf", "Prog_Scene"),
@@ -145,7 +141,7 @@ def test_a_large_dump_is_streamed_and_aligned(recommender, write):
     ]
     content = "".join(["# started\n", *filler, *facts]).encode()
     report = recommender.load_ontology(write("objects.ttl.gz", gzip.compress(content)))
-    assert (report.concepts, report.aligned, report.left_out) == (6, 1, {"team": 12_000})
+    assert report.relations == {"PART_OF": 3, "SYNONYM": 1, "RELATED": 12_000}
     french, texan = (
         c
         for c in recommender.word("Paris").concepts
@@ -234,6 +230,11 @@ def test_wiki_markup_is_left_out():
 def test_a_stray_wiki_bracket_loses_no_text(stray):
     text = f'One {stray} two {{{{Box}}}} three<ref name="a/b">Smith</ref> four'
     assert " ".join(filter(str.isalpha, plain_text(text).split())) == "One two three four"
+
+
+def test_the_braces_of_two_formulas_lose_no_text_between_them():
+    text = "One <math>{{a} + b}</math> two <nowiki>{{</nowiki> three <math>x^{y^{2}}</math> four"
+    assert plain_text(text).split() == ["One", "two", "three", "four"]
 
 
 def test_the_commands(cli, write):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from kg_hashtag.knowledge.importers.iris import SYNSET_NAME, local_name
+from kg_hashtag.knowledge.importers.iris import SYNSET_NAME, is_entity, local_name
 from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept
 from kg_hashtag.knowledge.sources import Knowledge, family_of
 from kg_hashtag.knowledge.table import (
@@ -18,6 +18,7 @@ from kg_hashtag.knowledge.table import (
     VERB,
     Table,
 )
+from kg_hashtag.knowledge.taxonomy import MOST_ANCESTORS
 from kg_hashtag.knowledge.words import JOINER, is_content
 
 LEMMA_EVIDENCE = 2
@@ -30,7 +31,9 @@ _KINDS = {"noun": NOUN, "verb": VERB, "adverb": ADVERB}
 def align(parsed: Parsed, knowledge: Knowledge) -> list[ParsedConcept]:
     """Link each concept to its synset as a synonym, and return those that have none."""
     concepts, iris = parsed.concepts, knowledge.table.iris
-    above = defaultdict(list)
+    above, beside = defaultdict(list), defaultdict(list)
+    for source, _, target in parsed.facts:
+        beside[source].append(concepts[target])
     matched = set()
     for source, relation, target in parsed.links:
         above[source].append(concepts[target])
@@ -41,7 +44,7 @@ def align(parsed: Parsed, knowledge: Knowledge) -> list[ParsedConcept]:
     for number, concept in enumerate(concepts.copy()):
         if not concept.label or number in matched:
             continue
-        synset = aligner.synset_of(concept, above.get(number, []))
+        synset = aligner.synset_of(concept, above.get(number, []), beside.get(number, []))
         if synset is None:
             unaligned.append(concept)
             continue
@@ -61,11 +64,14 @@ class _Aligner:
         self._table = knowledge.table
         self._description = lru_cache(None)(self._describe)
 
-    def synset_of(self, concept: ParsedConcept, above: list[ParsedConcept]) -> int | None:
+    def synset_of(
+        self, concept: ParsedConcept, above: list[ParsedConcept], beside: list[ParsedConcept]
+    ) -> int | None:
         """The sense of one of its labels whose description shares most with its own.
 
         With nothing shared, a label's only sense will do, unless it is a name: the places and
         works that are called after another far outnumber those that WordNet lists.
+        `above` and `beside` are what its links and its facts point to.
         """
         for other in above:
             if _is_synset(other.iri, self._table):
@@ -76,7 +82,10 @@ class _Aligner:
         if lemmas and (named := SYNSET_NAME.fullmatch(local_name(concept.iri))):
             senses = self._senses(lemmas[:1], {_KINDS.get(named[2], ADJECTIVE)})
             return senses[int(named[3]) - 1] if 0 < int(named[3]) <= len(senses) else None
-        senses = self._senses(lemmas, {NAME} if concept.kind == NAME else {NOUN, NAME})
+        if is_entity(concept.iri) and lemmas:
+            senses = self._senses_of_title(concept, beside)
+        else:
+            senses = self._senses(lemmas, {NAME} if concept.kind == NAME else {NOUN, NAME})
         if not senses:
             return None
         nearby = [sense.lemma for other in above for sense in other.senses]
@@ -97,6 +106,36 @@ class _Aligner:
         # A general ontology means a word as most people do; the user's own may well not.
         is_usual = bool(family_of(concept.iri)) and uses.get(best, 0) >= USUAL_ODDS * others
         return best if is_plain and (len(senses) == 1 or is_usual) else None
+
+    def _senses_of_title(self, entity: ParsedConcept, beside: list[ParsedConcept]) -> list[int]:
+        """The senses that Wikipedia would give this title.
+
+        It qualifies all but the main sense of a name, calls a person by the full name, and writes
+        a common noun in small letters: `Iron_maiden` is the device and `Iron_Maiden` the band.
+        """
+        lexicon, kinds = self._lexicon, self._table.kinds
+        title, name = (entity.senses[at].lemma for at in (0, -1))
+        named = dict.fromkeys([*lexicon.named(title), *lexicon.named(name)])
+        synsets = [synset for synset in named if synset < self._table.synsets and len(name) > 1]
+        if not synsets:
+            return []
+        qualifier = self._words([title]) - self._words([name])
+        may_be_common = entity.label.partition(" (")[0][1:].islower()
+        facts = self._words(other.senses[0].lemma for other in beside if other.senses)
+
+        def fits(synset: int) -> bool:
+            if kinds[synset] == NAME:
+                is_surname = any(full.endswith(JOINER + name) for full in lexicon.lemmas(synset))
+                return not (is_surname and "person" in self._kinds_of(synset))
+            # `Supergrass` could be the informer, but for its record label and its home town.
+            known = self._description(synset) | self._kinds_of(synset)
+            return kinds[synset] == NOUN and may_be_common and bool(not facts or facts & known)
+
+        return [one for one in synsets if qualifier <= self._description(one) and fits(one)]
+
+    def _kinds_of(self, synset: int) -> set[str]:
+        above = self._taxonomy.lineage(synset, MOST_ANCESTORS)
+        return {lemma for ancestor, _ in above for lemma in self._lexicon.lemmas(ancestor)}
 
     def _senses(self, lemmas: list[str], kinds: set[int]) -> list[int]:
         table, lexicon = self._table, self._lexicon

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kg_hashtag.disk.opening import Content, file_at, opened
 from kg_hashtag.errors import InputError
-from kg_hashtag.knowledge.importers import prose
+from kg_hashtag.knowledge.importers import entities, prose
 from kg_hashtag.knowledge.importers.alignment import align
 from kg_hashtag.knowledge.importers.iris import is_starters, local_name
 from kg_hashtag.knowledge.importers.ontology import Collector
@@ -40,9 +40,8 @@ def _ontology(source: Content, path: Path, name: str, known: Knowledge) -> tuple
     parsed = collector.parsed()
     if not (parsed.concepts or parsed.part_properties or parsed.whole_properties):
         raise InputError(
-            f"{source.name} has no classes, SKOS concepts, or is-a or part-of relations."
-            " A .tsv needs its columns in the order head, tail, relation,"
-            " and text for word vectors needs a name that ends in .txt."
+            f"{source.name} has no classes, SKOS concepts or relations."
+            " Text for word vectors needs a name that ends in .txt."
         )
     for iri in (concept.iri for concept in parsed.concepts if not concept.label):
         if is_starters(iri) and iri not in built_in().table.iri_numbers:
@@ -51,6 +50,7 @@ def _ontology(source: Content, path: Path, name: str, known: Knowledge) -> tuple
                 " `kg-hashtag ontology show WORD --json` gives the IRIs of a word."
             )
     unaligned = align(parsed, known)
+    entities.describe(parsed, unaligned, known.lexicon)
     content = parsed.packed()
     report = report_on(content, name, "ontology", str(path))
     report.aligned = report.concepts - len(unaligned)
@@ -60,5 +60,6 @@ def _ontology(source: Content, path: Path, name: str, known: Knowledge) -> tuple
     for predicate, count in sorted(collector.left_out.items()):
         left_out[local_name(predicate)] += count
     report.left_out = dict(left_out.most_common(EXAMPLES))
+    report.relations_over_limit = collector.facts.over_limit
     report.imports_not_followed = sorted(collector.imports)
     return report, content

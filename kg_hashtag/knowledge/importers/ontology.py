@@ -9,36 +9,27 @@ from urllib.parse import quote
 from rdflib import OWL, RDF, RDFS, SKOS
 
 from kg_hashtag.errors import InputError
+from kg_hashtag.knowledge.importers.facts import Fact, FactCollector, predicates_of
 from kg_hashtag.knowledge.importers.iris import (
     KG,
     KINDS,
+    LANGUAGES,
+    Statement,
+    is_entity,
     is_starters,
     local_name,
-    names_in,
     vocabulary,
 )
-from kg_hashtag.knowledge.importers.statements import Statement
-from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept, Sense
+from kg_hashtag.knowledge.importers.labels import MAX_LABEL_CHARACTERS, Labels
+from kg_hashtag.knowledge.parsed import Parsed, ParsedConcept
 from kg_hashtag.knowledge.sources import WORDNET, family_of
-from kg_hashtag.knowledge.table import (
-    FOREIGN_RANK,
-    GENERAL_RANK,
-    IS_A,
-    NAME,
-    NOUN,
-    OWN_RANK,
-    PART_OF,
-    SYNONYM,
-    Annotation,
-    Table,
-)
+from kg_hashtag.knowledge.table import IS_A, NAME, OWN_RANK, PART_OF, SYNONYM, Annotation, Table
 from kg_hashtag.knowledge.words import lemmas_of
 from kg_hashtag.records.limits import MAX_TAG_CHARACTERS
 from kg_hashtag.text.hashtags import extract_many
-from kg_hashtag.text.tokens import tokenise
 
 MAX_KEPT_STATEMENTS = 10_000_000
-MAX_IRI_CHARACTERS, MAX_LABEL_CHARACTERS, MAX_GLOSS_CHARACTERS = 2_000, 200, 2_000
+MAX_IRI_CHARACTERS = 2_000
 BATCH_SIZE = 50_000
 
 FORWARD, BACKWARD = 1, -1
@@ -54,21 +45,13 @@ _LINKS = {
     str(OWL.sameAs): (SYNONYM, FORWARD),
     str(SKOS.exactMatch): (SYNONYM, FORWARD),
 }
-_LABELS = {
-    str(SKOS.prefLabel): 0,
-    str(RDFS.label): 1,
-    str(SKOS.altLabel): 2,
-    str(SKOS.hiddenLabel): 3,
-    "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym": 2,
-}
-"""Each with its place in the order of preference."""
-_GLOSSES = {str(RDFS.comment), str(SKOS.definition), "http://purl.obolibrary.org/obo/IAO_0000115"}
 _HASHTAGS, _KIND, _CUE, _NAME = map(str, (KG.hashtags, KG.kind, KG.cue, KG.Name))
 _TONES = {str(KG.Grave): "grave", str(KG.Cheery): "cheery"}
 _CONCEPT_TYPES = {str(OWL.Class), str(RDFS.Class), str(SKOS.Concept), _NAME, *_TONES}
+_INDIVIDUAL_TYPES = {str(OWL.NamedIndividual), str(OWL.Thing), str(RDFS.Resource)}
 _TYPE, _IMPORTS, _SUBPROPERTY = str(RDF.type), str(OWL.imports), str(RDFS.subPropertyOf)
 _ON_PROPERTY, _SOME_VALUES = str(OWL.onProperty), str(OWL.someValuesFrom)
-_NOT_CONCEPTS = ("_:", str(OWL), str(RDF), str(RDFS), str(SKOS))
+_NOT_CONCEPTS = ("_:", *LANGUAGES)
 _PART_NAMES = {"partof": FORWARD, "ispartof": FORWARD, "haspart": BACKWARD}
 _NOT_IN_IRI = re.compile(r"[\x00-\x20\x7f]")
 
@@ -78,7 +61,7 @@ class Collector:
 
     def __init__(self, known: Table, rank: int = OWN_RANK) -> None:
         """`rank` is that of the senses, unless they belong to a well-known general ontology."""
-        self._rank, own = rank, vocabulary()
+        self._known, own = known, vocabulary()
         self._inherited: dict[str, int] = {}
         for declared, top, direction in (
             (known.declared("part_properties"), KG.partOf, FORWARD),
@@ -92,20 +75,24 @@ class Collector:
         self._names: set[str] = set()
         self._links: set[tuple[str, int, str]] = set()
         self._annotations: defaultdict[Annotation, set[tuple[str, str]]] = defaultdict(set)
-        self._labels: defaultdict[str, list[tuple[bool, int, str]]] = defaultdict(list)
-        self._glosses: dict[str, str] = {}
+        self._labels = Labels(rank)
+        self._apparatus: set[str] = set()
         self._restrictions: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._restricted: list[tuple[str, str]] = []
         self.left_out: Counter[str] = Counter()
+        self.facts = FactCollector(self.left_out)
         self.imports: list[str] = []
 
     def take(self, statements: Iterable[Statement], name: str) -> None:
         kept = 0
         for statement in statements:
-            if not self._keep(*statement):
-                self.left_out[statement.predicate] += 1
-                continue
-            kept += 1
+            subject, predicate, value, language = statement
+            if self._keep(statement):
+                kept += 1
+            elif language is None:
+                self._keep_fact(subject, predicate, value)
+            else:
+                self.left_out[predicate] += 1
             if kept > MAX_KEPT_STATEMENTS:
                 raise InputError(
                     f"{name} has over {MAX_KEPT_STATEMENTS:,} labels and relations, the limit."
@@ -115,17 +102,15 @@ class Collector:
     def parsed(self) -> Parsed:
         for concept, blank in self._restricted:
             restriction = self._restrictions[blank]
-            direction = self._direction(restriction.get(_ON_PROPERTY, ""))
-            if direction and _SOME_VALUES in restriction:
-                self._link(concept, PART_OF, restriction[_SOME_VALUES], direction)
-        self._concepts.update(filter(is_starters, self._labels))
-        iris = sorted(self._concepts.union(end for link in self._links for end in link[::2]))
+            if len(restriction) == 2:
+                self._relate(concept, restriction[_ON_PROPERTY], restriction[_SOME_VALUES])
+        labels = self._labels.preferred()
+        self._concepts.update(filter(is_starters, labels))
+        facts = self._kept_facts(labels)
+        ends = (end for relation in (*self._links, *facts) for end in relation[::2])
+        iris = sorted(self._concepts.union(ends))
         numbers = {iri: number for number, iri in enumerate(iris)}
-        concepts = [
-            concept
-            for start in range(0, len(iris), BATCH_SIZE)
-            for concept in self._described(iris[start : start + BATCH_SIZE])
-        ]
+        predicates = predicates_of(facts, labels)
         declared = sorted(self._subproperties)
         links = []
         for source, relation, target in self._links:
@@ -133,7 +118,7 @@ class Collector:
                 relation = PART_OF if source in self._names else IS_A
             links.append((numbers[source], relation, numbers[target]))
         return Parsed(
-            concepts,
+            self._described(iris),
             links,
             part_properties=[iri for iri in declared if self._direction(iri) == FORWARD],
             whole_properties=[iri for iri in declared if self._direction(iri) == BACKWARD],
@@ -141,13 +126,17 @@ class Collector:
                 name: [(numbers[iri], item) for iri, text in sorted(pairs) for item in text.split()]
                 for name, pairs in sorted(self._annotations.items())
             },
+            facts=[(numbers[start], predicates[iri], numbers[end]) for start, iri, end in facts],
         )
 
-    def _keep(self, subject: str, predicate: str, value: str, language: str | None) -> bool:
+    def _keep(self, statement: Statement) -> bool:
+        subject, predicate, value, language = statement
         if predicate in (_HASHTAGS, _KIND, _CUE):
-            return self._keep_tagging(subject, predicate, value, language)
+            return self._keep_tagging(*statement)
+        if self._labels.keep(statement):
+            return True
         if language is not None:
-            return self._keep_text(subject, predicate, value, language)
+            return False
         if predicate in _LINKS:
             if value.startswith("_:") and _LINKS[predicate] == (IS_A, FORWARD):
                 self._restricted.append((subject, value))
@@ -163,6 +152,8 @@ class Collector:
             elif value in _TONES:
                 self._annotations["tones"].add((subject, _TONES[value]))
         elif predicate == _TYPE:
+            if value.startswith(LANGUAGES) and value not in _INDIVIDUAL_TYPES:
+                self._apparatus.add(subject)
             return self._link(subject, IS_A, value, FORWARD)
         elif predicate in (_ON_PROPERTY, _SOME_VALUES):
             self._restrictions[subject][predicate] = value
@@ -175,17 +166,17 @@ class Collector:
             return False
         return True
 
-    def _keep_text(self, subject: str, predicate: str, text: str, language: str) -> bool:
-        is_foreign = language.lower().partition("-")[0] not in ("", "en")
-        if predicate in _LABELS and text.strip():
-            label = " ".join(text[:MAX_LABEL_CHARACTERS].split())
-            self._labels[subject].append((is_foreign, _LABELS[predicate], label))
-        elif predicate in _GLOSSES and not is_foreign:
-            gloss = text[:MAX_GLOSS_CHARACTERS]
-            self._glosses[subject] = max(gloss, self._glosses.get(subject, ""))
+    def _keep_fact(self, subject: str, predicate: str, value: str) -> None:
+        if subject != value and _is_iri(predicate) and _is_concept(subject) and _is_concept(value):
+            self.facts.add(subject, predicate, value)
         else:
-            return False
-        return True
+            self.left_out[predicate] += 1
+
+    def _relate(self, subject: str, predicate: str, value: str) -> None:
+        if direction := self._direction(predicate):
+            self._link(subject, PART_OF, value, direction)
+        else:
+            self._keep_fact(subject, predicate, value)
 
     def _keep_tagging(self, subject: str, predicate: str, text: str, language: str | None) -> bool:
         """How people tag a concept, and by which words they let on that they mean it."""
@@ -202,7 +193,7 @@ class Collector:
             self._annotations["cues"].add((subject, lemmas_of([text[:MAX_LABEL_CHARACTERS]])[0]))
         else:
             kind = KINDS + quote(f"{local_name(subject)}/{text}"[: 2 * MAX_LABEL_CHARACTERS])
-            self._keep_text(kind, str(SKOS.prefLabel), text, language)
+            self._labels.keep(Statement(kind, str(SKOS.prefLabel), text, language))
             return self._link(kind, IS_A, subject, FORWARD)
         return True
 
@@ -227,36 +218,35 @@ class Collector:
             seen += sorted(above)[: 100 - len(seen)]
         return 0
 
-    def _described(self, iris: list[str]) -> list[ParsedConcept]:
-        labels = [self._labels_of(iri) for iri in iris]
-        lemmas = iter(lemmas_of([label for own in labels for _, label in own]))
-        glosses = tokenise([self._glosses.get(iri, "") for iri in iris]).words()
-        concepts = []
-        for iri, own, gloss in zip(iris, labels, glosses, strict=True):
-            rank = GENERAL_RANK if family_of(iri) else self._rank
-            senses: dict[str, Sense] = {}
-            for is_foreign, _ in own:
-                if lemma := next(lemmas):
-                    senses.setdefault(lemma, Sense(lemma, FOREIGN_RANK if is_foreign else rank))
-            kind = NAME if iri in self._names or "dbpedia.org/resource/" in iri else NOUN
-            concepts.append(
-                ParsedConcept(iri, own[0][1] if own else "", kind, [*senses.values()], gloss)
-            )
-        return concepts
+    def _kept_facts(self, labels: dict[str, str]) -> list[Fact]:
+        """Their ends become concepts, unless another ontology describes them."""
 
-    def _labels_of(self, iri: str) -> list[tuple[bool, str]]:
-        """Whether each is foreign, and its text; the one to show comes first."""
-        if iri not in self._concepts or family_of(iri) == WORDNET:
-            return []
-        given = [(is_foreign, text) for is_foreign, _, text in sorted(self._labels.get(iri, []))]
-        # Without a label, a concept of the starter's is only being referred to.
-        if (given and not family_of(iri)) or is_starters(iri):
-            return given
-        english = [label for label in given if not label[0]]
-        spelled = [(False, name) for name in names_in(iri)]
-        # Of several labels, an OntoWordNet name says which comes first.
-        first = spelled + english if family_of(iri) == "ontowordnet" else english + spelled
-        return first + [label for label in given if label[0]]
+        def is_described(iri: str) -> bool:
+            return iri in self._concepts or iri in labels or is_entity(iri)
+
+        def is_elsewhere(iri: str) -> bool:
+            return is_starters(iri) or iri in self._known.iri_numbers
+
+        facts = self.facts.among(
+            lambda iri: is_described(iri) or is_elsewhere(iri), self._apparatus - self._concepts
+        )
+        ends = {end for fact in facts for end in fact[::2]}
+        self._concepts.update(iri for iri in ends if is_described(iri) or not is_elsewhere(iri))
+        return facts
+
+    def _described(self, iris: list[str]) -> list[ParsedConcept]:
+        """Those that are only referred to get no label."""
+        own = [iri for iri in iris if iri in self._concepts and family_of(iri) != WORDNET]
+        described = {
+            concept.iri: concept
+            for start in range(0, len(own), BATCH_SIZE)
+            for concept in self._labels.concepts(own[start : start + BATCH_SIZE])
+        }
+        concepts = [described.get(iri) or ParsedConcept(iri) for iri in iris]
+        for concept in concepts:
+            if concept.iri in self._names or is_entity(concept.iri):
+                concept.kind = NAME
+        return concepts
 
 
 def _checked_hashtags(subject: str, text: str) -> str:
@@ -271,6 +261,9 @@ def _checked_hashtags(subject: str, text: str) -> str:
     return " ".join(word[1:] for word in words)
 
 
+def _is_iri(text: str) -> bool:
+    return 0 < len(text) <= MAX_IRI_CHARACTERS and not _NOT_IN_IRI.search(text)
+
+
 def _is_concept(iri: str) -> bool:
-    fits = 0 < len(iri) <= MAX_IRI_CHARACTERS and not _NOT_IN_IRI.search(iri)
-    return fits and not iri.startswith(_NOT_CONCEPTS)
+    return _is_iri(iri) and not iri.startswith(_NOT_CONCEPTS)

@@ -13,6 +13,8 @@ from kg_hashtag.knowledge.vectors import WordVectors
 from kg_hashtag.text.tokens import tokenise
 
 BATCH_CHARACTERS = 20_000_000
+_VERBATIM = re.compile(r"<(math|chem|nowiki|pre|code|source|syntaxhighlight)\b[^<>/]*>[^<]*+")
+"""A formula's `{{` is no template's, and must not pair with the `}}` of a later formula."""
 _BRACKETS = re.compile(r"\{\{|\}\}|\{\||\|\}(?!\})|<ref(?=\b[^<>]*(?<!/)>)|</ref>|<!--|-->")
 _OPENER_OF = {"}}": "{{", "|}": "{|", "</ref>": "<ref", "-->": "<!--"}
 _MARKUP = re.compile(
@@ -70,6 +72,7 @@ def plain_text(wikitext: str) -> str:
     A bracket with no partner is text, as in MediaWiki. On 5.7 MB of Wikipedia this takes 0.07 s,
     and counting the words 0.3 s; wikitextparser takes 1.3 s and mwparserfromhell 3.0 s.
     """
+    wikitext = _VERBATIM.sub(" ", wikitext)
     unclosed: dict[str, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
     spans = []
     for bracket in _BRACKETS.finditer(wikitext):

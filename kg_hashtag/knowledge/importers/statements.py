@@ -1,11 +1,11 @@
-"""RDF in its usual files, as one stream of statements. No parser here opens anything else."""
+"""An ontology's file as one stream of statements. No parser here opens anything else."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 from xml.sax.expatreader import ExpatParser
 
 from owlready2 import owlxml_2_ntriples
@@ -17,13 +17,17 @@ from rdflib.plugins.parsers.rdfxml import RDFXMLHandler
 
 from kg_hashtag.disk.opening import HEAD_BYTES, MEGABYTE, Content
 from kg_hashtag.errors import InputError
+from kg_hashtag.knowledge.importers.iris import Statement
+from kg_hashtag.knowledge.importers.json_ld import json_graph
+from kg_hashtag.knowledge.importers.obo import obo_statements
 
 MAX_WHOLE_BYTES = 256 * MEGABYTE
-"""Of RDF/XML, OWL/XML or Turtle, which are parsed in memory. N-Triples and tables are streamed."""
+"""Of XML, JSON or Turtle, which are parsed in memory. N-Triples, OBO and tables are streamed."""
 DBPEDIA_RESOURCE, DBPEDIA_ONTOLOGY = "http://dbpedia.org/resource/", "http://dbpedia.org/ontology/"
 _BASE = "https://kg-hashtag.invalid/imported"
 """Not the file's own address, which would put its path into the graph and into exports."""
 SNIFFED_LINES = 200
+_HEADINGS = {"head", "tail", "relation", "subject", "object", "predicate"}
 
 _NODE = r"(?:<([^<>]*)>|(_:\S+))"
 _TEXT = r'"((?:[^"\\]|\\.)*+)"(?:@([\w-]+)|\^\^<[^<>]*>)?'
@@ -32,22 +36,33 @@ _TRIPLE = re.compile(
 )
 _XML = re.compile(r"\s*<(\?xml|!|[\w:]+\s+[\w:]+\s*=)")
 _OWL_XML = re.compile(r"<(\w+:)?Ontology\s[^>]*ontologyIRI\s*=")
-
-
-class Statement(NamedTuple):
-    """A blank node is written `_:name`."""
-
-    subject: str
-    predicate: str
-    value: str
-    language: str | None = None
-    """None if the value is an IRI; empty for a text in no stated language."""
+_JSON = re.compile(r"\s*(\[\s*)?\{")
+_OBO = re.compile(r"\s*(format-version:|\[Term\])")
+_NOT_READ = {
+    re.compile(r"\s*(<[?!][^>]*>\s*)*<LexicalResource\b"): (
+        "a wordnet in WN-LMF, which is not read. Load its database files, as a folder like nltk's"
+        " corpora/wordnet"
+    ),
+    re.compile(r"\s*(Prefix|Ontology)\s*\("): (
+        "OWL in functional syntax, which is not read. Save it as RDF/XML, OWL/XML or Turtle"
+    ),
+    re.compile(r"\s*(Prefix|Ontology):\s"): (
+        "OWL in Manchester syntax, which is not read. Save it as RDF/XML, OWL/XML or Turtle"
+    ),
+}
 
 
 def statements_in(source: Content) -> Iterator[Statement]:
     opening = source.head_text
     if source.suffix == ".tsv":
         return _table(source)
+    for start, advice in _NOT_READ.items():
+        if start.match(opening):
+            raise InputError(f"{source.name} is {advice}.")
+    if source.suffix == ".obo" or _OBO.match(opening):
+        return obo_statements(source.lines())
+    if _JSON.match(opening):
+        return _statements(json_graph(_content(source), source.name, _BASE))
     if _XML.match(opening):
         content = _content(source)
         if _OWL_XML.search(opening):
@@ -82,7 +97,7 @@ def _turtle(content: bytes, name: str) -> Graph:
     except BadSyntax as error:
         raise InputError(
             f"Line {error.lines + 1} of {name} is not valid Turtle. Correct it, or save the file"
-            " as RDF/XML, OWL/XML, Turtle or N-Triples. Plain text needs a name that ends in .txt."
+            " as RDF/XML, OWL/XML, JSON-LD or N-Triples. Plain text needs a name that ends in .txt."
         ) from error
 
 
@@ -138,15 +153,36 @@ def _is_statement(line: str) -> bool:
 
 
 def _table(source: Content) -> Iterator[Statement]:
-    """DBpedia's names in three columns: head, tail, relation."""
+    """DBpedia's names in three columns: the head, then the tail and the relation in any order."""
+    rows = _rows(source)
+    first = list(islice(rows, SNIFFED_LINES))
+    if first and {cell.lower() for cell in first[0]} <= _HEADINGS:
+        del first[0]
+    if any(cell.startswith("#") or "_#" in cell for row in first for cell in row):
+        raise InputError(
+            f"{source.name} holds hashtags, not facts as head, tail and relation."
+            " For posts, use `kg-hashtag load`."
+        )
+    is_relation_last = _as_relations(row[2] for row in first) >= _as_relations(r[1] for r in first)
+    for head, second, third in chain(first, rows):
+        tail, relation = (second, third) if is_relation_last else (third, second)
+        yield Statement(
+            DBPEDIA_RESOURCE + head, DBPEDIA_ONTOLOGY + relation, DBPEDIA_RESOURCE + tail
+        )
+
+
+def _as_relations(cells: Iterable[str]) -> tuple[int, int]:
+    """How much a column looks like relations: they begin in lower case, and they repeat."""
+    counts = Counter(cells)
+    return sum(count for cell, count in counts.items() if cell[0].islower()), -len(counts)
+
+
+def _rows(source: Content) -> Iterator[list[str]]:
     rows = csv.reader(source.lines(), delimiter="\t")
     for row in rows:
         cells = [cell.strip().replace(" ", "_") for cell in row if cell.strip()]
         if len(cells) == 3:
-            head, tail, relation = cells
-            yield Statement(
-                DBPEDIA_RESOURCE + head, DBPEDIA_ONTOLOGY + relation, DBPEDIA_RESOURCE + tail
-            )
+            yield cells
         elif cells:
             raise InputError(
                 f"Line {rows.line_num} of {source.name} has {len(cells)} values."

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from kg_hashtag.knowledge.facts import facts_among
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import IS_A, NO_CONCEPT, PART_OF, RELATION_NAMES, SYNONYM
 from kg_hashtag.knowledge.taxonomy import Taxonomy
@@ -66,6 +67,8 @@ class SemanticNetwork:
             records.Edge(source, cast(records.RelationKind, RELATION_NAMES[relation]), target)
             for source, relation, target in self.triples
         ]
+        facts = facts_among(knowledge.table, [concept for _, concept in self.weights])
+        edges += [records.Edge(source, "RELATED", target, name) for source, name, target in facts]
         return records.Network(nodes, edges)
 
     def _role(self, node: Node) -> records.Role:
