@@ -1,10 +1,13 @@
 """Imported relations that make no hierarchy, and DBpedia's entities."""
 
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from rdflib import Graph
 
+from kg_hashtag import Recommender
 from kg_hashtag.knowledge import drawing, export
 from kg_hashtag.knowledge.importers import facts
 from tests.knowledge.test_importing import DBPEDIA, PREFIXES, fact
@@ -63,6 +66,19 @@ def test_a_network_and_its_exports_hold_them(recommender, write):
         recommender.load_ontology(write("exported.owl", written(network)))
         predicates = {name for c in recommender.word("flanger").concepts for name in c.related}
         assert "feeds <b> & more" in predicates
+
+
+def test_an_import_of_release_0_1_opens_beside_new_ones(tmp_path, write):
+    """That release made the store from the file beside it, and left `skos:related` out."""
+    folder = shutil.copytree(Path(__file__).parent / "format-1", tmp_path / "old")
+    with Recommender(folder) as recommender:
+        before = imported(recommender, "grobber")
+        assert (before.parents, before.related) == (["widget tools"], {})
+        assert recommender.ontologies()[1].left_out == {"related": 1}
+        recommender.load_ontology(write("pedals.ttl", PEDALS))
+        assert imported(recommender, "grobber") == before
+        recommender.load_ontology(folder / "tools.ttl", "tools")
+        assert imported(recommender, "grobber").related == {"related": ["zyxer"]}
 
 
 def test_past_the_limit_the_hierarchy_still_loads(recommender, write, monkeypatch):

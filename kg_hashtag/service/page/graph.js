@@ -6,12 +6,18 @@ import { keepInside, layOut } from "./layout.js";
 const LONGEST_LABEL = 24;
 const DRAG_PIXELS = 4;
 const AREA_PER_LABEL_AREA = 4;
-const PHRASES = { DENOTES: "means", IS_A: "kind of", PART_OF: "part of", SYNONYM: "same as" };
+const PHRASES = {
+  DENOTES: "means",
+  IS_A: "kind of",
+  PART_OF: "part of",
+  SYNONYM: "same as",
+  RELATED: "related to",
+};
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 /**
  * Nodes are `{id, kind, label, about, isCentre, open}`, of which the last three are optional.
- * Edges are `{source, target, kind, weight}`. `legend` names each kind of node.
+ * Edges are `{source, target, kind, weight, predicate}`. `legend` names each kind of node.
  */
 export class Graph {
   #holder;
@@ -90,7 +96,7 @@ export class Graph {
   #described(node) {
     const links = this.#edges
       .filter(({ ends, kind }) => kind in PHRASES && ends[0] === node)
-      .map(({ ends, kind }) => `${PHRASES[kind]} ${ends[1].label}`);
+      .map(({ ends, kind, predicate }) => `${predicate ?? PHRASES[kind]} ${ends[1].label}`);
     return `${node.label}: ${[node.about ?? this.#legend[node.kind], ...links].join("; ")}`;
   }
 

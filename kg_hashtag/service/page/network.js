@@ -52,7 +52,7 @@ function heaviest(nodes, edges) {
 function show(nodes, edges, remark) {
   graph.show(
     nodes.map(({ id, label, role }) => ({ id, label, kind: KINDS[role] })),
-    edges.map(({ source, relation, target }) => ({ source, target, kind: relation })),
+    edges.map(({ relation, ...edge }) => ({ ...edge, kind: relation })),
   );
   say(note, remark);
 }
