@@ -23,3 +23,7 @@ class GraphError(KgHashtagError):
 
 class ServiceError(KgHashtagError):
     """The HTTP service is unreachable or refused the request."""
+
+
+class FeedError(KgHashtagError):
+    """A followed source's server is unreachable, refused, or gave no usable reply."""

@@ -84,7 +84,7 @@ class Store:
             changes_before = sql.total_changes
             write = Write(sql)
             yield write
-            if sql.total_changes != changes_before:
+            if sql.total_changes - write.bookkeeping != changes_before:
                 write.record()
 
     def scrub(self) -> None:

@@ -11,6 +11,7 @@ from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.database import Store
 from kg_hashtag.store.finding import select
 from kg_hashtag.store.sources import ORPHANS, find_source
+from kg_hashtag.store.unwanted import keep_out_author, keep_out_posts
 from kg_hashtag.store.versions import author_key, encodable, one_line
 
 MOST_CHOICES = 100
@@ -35,6 +36,10 @@ def forget_posts(
                 f"{len(rows)} posts match {post[:40]!r}. Add an author or source, or give"
                 f" one of these as the post: {', '.join(_choices(sql, rows))}."
             )
+        if post is None and path is None and author:
+            keep_out_author(write, one_line(author))
+        else:
+            keep_out_posts(write, rows)
         write.remove(rows)
     return ForgetReport(len(rows))
 

@@ -17,6 +17,7 @@ SCHEMA = {
     "control": 1,
     "knowledge": 1,
     "changes": 3,
+    "follows": 3,
 }
 """The files in `schema/` that make a new store, each with the format in which it first came."""
 

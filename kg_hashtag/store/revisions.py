@@ -52,6 +52,8 @@ class Write:
         self._changed_from: Position | None = None
         self._removals = 0
         self.changed_aliases = False
+        self.bookkeeping = 0
+        """How many of the changed rows nothing is derived from. Those alone make no revision."""
         self.needs_erasure = False
         """Something was deleted, of which no trace may stay in the store or in what is derived."""
 

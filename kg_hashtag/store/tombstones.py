@@ -30,6 +30,11 @@ def bury_ids(sql: sqlite3.Connection, source: int, ids: Iterable[str]) -> None:
     sql.executemany(_BURY, [(digest(id), 0, source) for id in ids])
 
 
+def unbury_ids(sql: sqlite3.Connection, source: int, ids: Iterable[str]) -> None:
+    query = f"DELETE FROM tombstones WHERE source = ? AND digest {IN_LIST}"
+    sql.execute(query, [source, as_list(list(map(digest, ids)))])
+
+
 def bury_content(
     sql: sqlite3.Connection, source: int, post: Version, row: int | None = None
 ) -> None:
