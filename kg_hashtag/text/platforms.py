@@ -14,8 +14,13 @@ LINK_LENGTH = 23
 _GRAPHEME = regex.compile(r"\X")
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}|\p{Emoji}[\ufe0f\u20e3\p{Emoji_Modifier}]")
 _NARROW_ON_X = regex.compile(r"[\x00-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
-_LINK = regex.compile(r"\bhttps?://\S*[\w/=#]", regex.IGNORECASE)
-_BARE_DOMAIN = regex.compile(r"(?<![\w@#.-])(?:[a-z0-9-]++\.)+[a-z]{2,}\b(/\S*)?", regex.IGNORECASE)
+_LINK = regex.compile(r"(?i)(?<![a-z0-9])https?://\S*[\w/=#]")
+# Past its first label, twitter-text lets a link hold only ASCII, accented Latin and Cyrillic.
+_IN_X_LINK = r"[!-~\u00c0-\u024f\u0400-\u04ff]*[a-z0-9_/=#\u00c0-\u024f\u0400-\u04ff]"
+_LINK_ON_X = regex.compile(rf"(?i)(?<![a-z0-9])https?://(?:[\w-]++\.(?=[a-z0-9]))?{_IN_X_LINK}")
+_BARE_DOMAIN = regex.compile(
+    rf"(?i)(?<![a-z0-9_@#.-])(?:[a-z0-9-]++\.)+[a-z]{{2,}}(?![a-z0-9_])(?:/{_IN_X_LINK})?"
+)
 _MENTIONED_SERVER = regex.compile(r"(?<![\w/])(@\w++)@[\w.-]*\w")
 
 
@@ -36,7 +41,7 @@ class Platform(NamedTuple):
 
 def _length_on_x(text: str) -> int:
     """An emoji counts 2 however it is composed, as does a character of most Asian scripts."""
-    text, links = _LINK.subn("", unicodedata.normalize("NFC", text))
+    text, links = _LINK_ON_X.subn("", unicodedata.normalize("NFC", text))
     # X links a bare domain only if it knows the ending. Counting the longer reading always fits.
     text = _BARE_DOMAIN.sub(lambda found: found[0].ljust(LINK_LENGTH), text)
     weights = (
@@ -50,6 +55,16 @@ def _length_on_mastodon(text: str) -> int:
     """The server in a mention is free."""
     text, links = _LINK.subn("", text)
     return links * LINK_LENGTH + _graphemes(_MENTIONED_SERVER.sub(r"\1", text))
+
+
+def _length_on_bluesky(text: str) -> int:
+    return _graphemes(_LINK.sub(_as_bluesky_shows, text))
+
+
+def _as_bluesky_shows(link: "regex.Match[str]") -> str:
+    """Its app keeps a link's host, and at most 16 characters of the rest."""
+    host, rest = regex.split(r"(?=[/?#]|$)", link[0].partition("://")[2], maxsplit=1)
+    return host + (f"{rest[:13]}..." if len(rest) > 15 else "" if rest == "/" else rest)
 
 
 def _graphemes(text: str) -> int:
@@ -71,7 +86,7 @@ _INSTAGRAM_TAG = r"[\w\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Mo
 PLATFORMS = {
     "x": Platform("X", 280, _length_on_x, regex.compile(_X_TAG)),
     "mastodon": Platform("Mastodon", 500, _length_on_mastodon, regex.compile(_MASTODON_TAG)),
-    "bluesky": Platform("Bluesky", 300, _graphemes, regex.compile(_BLUESKY_TAG)),
+    "bluesky": Platform("Bluesky", 300, _length_on_bluesky, regex.compile(_BLUESKY_TAG)),
     "instagram": Platform("Instagram", 2200, _utf16_units, regex.compile(_INSTAGRAM_TAG), 5),
 }
 

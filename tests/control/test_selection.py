@@ -74,7 +74,9 @@ def test_instagram_counts_the_tags_already_typed(suggest):
         ("cafe\u0301", 4, 4, 4),
         ("東京", 4, 2, 2),
         ("👨‍👩‍👧 🇫🇷 ❤️", 8, 5, 5),
-        ("see https://example.org/a/very/long/path/indeed.", 28, 28, 48),
+        ("see https://example.org/a/very/long/path/indeed.", 28, 28, 32),
+        ("see https://example.org/fifteen-letter", 27, 27, 30),
+        ("看https://example.org/a", 25, 24, 14),
         ("example.org.", 24, 12, 12),
         ("hi @ann@example.org", 19, 7, 19),
     ],
@@ -82,6 +84,11 @@ def test_instagram_counts_the_tags_already_typed(suggest):
 def test_length_as_each_platform_counts_it(text, x, mastodon, bluesky):
     lengths = [PLATFORMS[name].length(text) for name in ("x", "mastodon", "bluesky")]
     assert lengths == [x, mastodon, bluesky]
+
+
+@pytest.mark.parametrize("link", ["https://example.com", "https://example.com/a", "example.com/a"])
+def test_a_link_on_x_ends_before_chinese_text(link):
+    assert PLATFORMS["x"].length(f"see {link}，今天天气很好我们去公园散步") == 55
 
 
 @pytest.mark.parametrize(
