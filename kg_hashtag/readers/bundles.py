@@ -43,7 +43,7 @@ def _is_protected_on_x(history: str) -> bool:
 EXPORTS = [
     Export(
         r"(data/)?(account|manifest|direct-messages?)\.js|data/js/user_details\.js",
-        r"tweets?(-part\d+)?\.js|tweets/\d{4}_\d\d\.js",
+        r"(community-)?tweets?(-part\d+)?\.js|tweets/\d{4}_\d\d\.js",
         "an X archive with no tweets.js",
         ("protected-history.js",),
         _is_protected_on_x,

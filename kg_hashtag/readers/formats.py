@@ -27,6 +27,7 @@ class FileFormat(NamedTuple):
 _JSON = re.compile(
     r'\s*(\{\s*["}]|\[\s*(\{|\[\s*[\[{]|"[^"]*"\s*[,\]]|\]\s*$))|(.*\n){1,5}\{"[^"\n]*" ?:'
 )
+_FEED = re.compile(r"(?s)(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<(\w+:)?(rss|feed|RDF)\b")
 _JSON_KEY = re.compile(r'"([^"\n]{1,64})"\s*:')
 _JSON_SUFFIXES = ".json .jsonl .ndjson .js"
 
@@ -52,6 +53,7 @@ FILE_FORMATS = [
         ".js",
         lambda content, _: re.match(r"\s*(window\.YTD|Grailbird\.data)\.", content.head_text),
     ),
+    FileFormat("syndication", "rss", ".xml .rss .atom", lambda it, _: _FEED.match(it.head_text)),
     FileFormat(
         "json_posts",
         "json jsonl x mastodon bluesky instagram",
@@ -73,7 +75,7 @@ SUFFIXES = {suffix for format in FILE_FORMATS for suffix in format.suffixes.spli
 _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or CSV",
     rb"(?s)PK.{28}mimetype": "an OpenDocument file. Save it as .xlsx or CSV",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML. Export JSON or CSV instead",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML, or XML but no feed. Use JSON or CSV",
     rb"%PDF-|\{\\rtf": "a formatted document. Save it as plain text",
 }
 _SAMPLE_SIZE = 4096
@@ -81,8 +83,8 @@ _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
 def reader_for(content: Content, options: ReadOptions) -> ModuleType:
-    for start, what in _OTHER_FILES.items():
-        if options.format is None and re.match(start, content.head):
+    for start, what in _OTHER_FILES.items() if options.format is None else ():
+        if re.match(start, content.head) and not _FEED.match(content.head_text):
             raise NoPostsError(f"{content.name} is {what}.")
     allowed = [one for one in FILE_FORMATS if options.format in (None, *one.names.split())]
     format = next((one for one in allowed if one.fits(content, options)), allowed[-1])

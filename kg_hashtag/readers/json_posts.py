@@ -36,11 +36,14 @@ class Shape(NamedTuple):
 _X_V1 = ["tweet.id_str", "id_str user.screen_name", "id_str entities", "delete.status.id_str"]
 _X_V2 = [
     "text edit_history_tweet_ids",
+    "text edit_history_post_ids",
     "text referenced_tweets",
+    "text referenced_posts",
     "text public_metrics",
     "text __twarc",
     "text author_id conversation_id",
     "data.text data.edit_history_tweet_ids",
+    "data.text data.edit_history_post_ids",
     "data.text data.author_id",
     "data.text includes.users",
     "data.text meta.result_count",
@@ -49,7 +52,7 @@ SHAPES = [
     Shape("x", "x.from_api", [*_X_V1, *_X_V2]),
     Shape("mastodon", "mastodon.from_activity", ["type actor object"]),
     Shape("mastodon", "mastodon.from_status", ["uri content account.acct"]),
-    Shape("bluesky", "bluesky.from_event", ["did time_us"]),
+    Shape("bluesky", "bluesky.from_event", ["did time_us", "payload.did payload.seq"]),
     Shape("bluesky", "bluesky.from_view", ["post.uri post.record", "uri record", "uri cid value"]),
     Shape("instagram", "instagram.from_post", ["media.uri media.creation_timestamp"]),
 ]

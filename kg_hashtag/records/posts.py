@@ -26,7 +26,7 @@ class Post:
 
 @dataclass(slots=True)
 class Deletion:
-    """A platform's word that the post to which it gave this id is gone."""
+    """A platform's word that the post, or the Bluesky account, with this id is gone."""
 
     id: str
     is_implied: bool = False

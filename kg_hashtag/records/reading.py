@@ -8,7 +8,7 @@ from kg_hashtag.records.arguments import Option, check
 
 Format = Literal[
     "jsonl", "json", "csv", "tsv", "xlsx", "text", "x", "mastodon", "bluesky", "instagram",
-    "linkedin",
+    "linkedin", "rss",
 ]  # fmt: skip
 FORMATS: tuple[Format, ...] = get_args(Format)
 

@@ -26,6 +26,11 @@ def is_named_by_deletions(post: Version) -> bool:
     return bool(post.id and (post.has_platform_id or len(post.id) > LONGEST_ROW_NUMBER))
 
 
+def account_of(id: str) -> str | None:
+    """A Bluesky post's id begins with its account's, whose deletion is that of all its posts."""
+    return "/".join(id.split("/")[:3]) if id.startswith("at://") else None
+
+
 def bury_ids(sql: sqlite3.Connection, source: int, ids: Iterable[str]) -> None:
     sql.executemany(_BURY, [(digest(id), 0, source) for id in ids])
 
@@ -53,6 +58,8 @@ def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, 
     for copy in copies:
         if copy.id and is_named_by_deletions(copy):
             by_id[digest(copy.id)].append(copy)
+            if account := account_of(copy.id):
+                by_id[digest(account)].append(copy)
         if not copy.has_platform_id:  # With an id of its own, it was posted again.
             for tags in ("", copy.tags):
                 by_content[_content_digest(copy, wording_checksum(copy.text, tags))].append(copy)

@@ -91,8 +91,10 @@ class SourceWriter:
                 del self._counts[copy]
 
     def delete(self, ids: Sequence[str]) -> None:
-        holders = select(self._sql, f"id {IN_LIST}", as_list(ids))
-        named = [(row, post) for row, post in holders if tombstones.is_named_by_deletions(post)]
+        holders = dict(select(self._sql, f"id {IN_LIST}", as_list(ids)))
+        for account in (id for id in ids if id == tombstones.account_of(id)):
+            holders.update(select(self._sql, "id > ? AND id < ?", f"{account}/", f"{account}0"))
+        named = [one for one in holders.items() if tombstones.is_named_by_deletions(one[1])]
         tombstones.bury_ids(self._sql, self._source, ids)
         for row, post in named:
             tombstones.bury_content(self._sql, self._source, post, row)

@@ -211,3 +211,105 @@ def test_a_linkedin_export(records):
     assert records(messages) == [Skipped("direct message")]
     with pytest.raises(InputError, match=r"LinkedIn export with no Shares\.csv"):
         records(zipped(others))
+
+
+def test_the_x_api_v2_now_says_post_for_tweet(records):
+    post = {"id": "2", "text": "Cut…", "edit_history_post_ids": ["1", "2"]}
+    post["note_post"] = {"text": "Cut no more #Long"}
+    repost = {"id": "3", "text": "Theirs", "referenced_posts": [{"type": "retweeted"}]}
+    for content in (json.dumps({"data": [post, repost]}), json_lines([post, repost])):
+        earlier, whole, skipped = records(content)
+        assert (earlier, skipped) == (Deletion("1", is_implied=True), Skipped("repost"))
+        assert whole.text == "Cut no more #Long"
+
+
+def test_an_x_archive_has_the_posts_made_in_communities(posts):
+    members = {
+        "data/manifest.js": "",
+        "data/tweets.js": script("tweets", []),
+        "data/community-tweet.js": script("community_tweet", [exports.archived_tweet(POST)]),
+    }
+    assert [post.text for post in posts(zipped(members))] == [POST.text]
+
+
+def test_an_archive_kept_by_a_script_files_reposts_under_their_authors(records):
+    tweets = [exports.tweet_v1(replace(POST, author=name)) for name in ("ann", "bob")]
+    retweeted = json.dumps([tweet | {"retweeted": True} for tweet in tweets])
+    members = {
+        "data/js/user_details.js": 'var user_details = {"screen_name" : "ann"}',
+        "data/js/tweets/2024_06.js": f"Grailbird.data.tweets_2024_06 = {retweeted}",
+    }
+    assert records(zipped(members))[-2:] == [TAGGED, Skipped("repost")]
+    assert reasons(records(retweeted)) == []  # The API only says that its caller reposted them.
+
+
+def test_all_that_a_mastodon_author_wrote_and_no_more(posts):
+    quote = '<p class="quote-inline">RE: <a href="https://a.example/1">a.example/1</a></p>'
+    content = f"{quote}<p>Which?</p><p>Say</p>"
+    status = exports.status(POST) | {"content": content, "spoiler_text": "Food <3", "tags": []}
+    status["poll"] = {"options": [{"title": "Tea"}, {"title": "Coffee"}]}
+    activity = exports.activity(POST)
+    activity["object"] |= {"content": content, "summary": "Food <3", "tag": []}
+    activity["object"]["oneOf"] = [{"name": "Tea"}, {"name": "Coffee"}]
+    for item in (status, activity):
+        assert posts(json.dumps(item))[0].text == "Food <3\n\nWhich?\n\nSay\n\nTea\nCoffee"
+
+
+def test_gotosocial_writes_a_lone_tag_as_an_object(posts):
+    activity = exports.activity(replace(POST, text="Dug"))
+    activity["object"]["tag"] = {"type": "Hashtag", "name": "#pond"}
+    assert posts(json.dumps(activity))[0].tags == ("pond",)
+
+
+def test_a_cashtag_is_no_hashtag_and_an_invalid_handle_no_author(posts):
+    item = exports.feed_item(replace(POST, author="handle.invalid"))
+    item["post"]["record"]["facets"].append({"features": [{"tag": "$AAPL"}]})
+    [post] = posts(json.dumps(item))
+    assert (post.author, post.tags) == ("did:plc:example", ("Été",))
+
+
+def frame(kind, did="did:plc:example", **fields):
+    payload = {"$type": f"network.bsky.jetstream.subscribeEvents#{kind}", "seq": 1, "did": did}
+    return {"$type": "message", "payload": payload | {"time": WHEN.isoformat()} | fields}
+
+
+def test_jetstream_2_gives_the_posts_of_jetstream_1(records):
+    event = exports.event(POST)
+    commits = [event["commit"] | {"operation": did} for did in ("create", "update", "delete")]
+    info = {"$type": "message", "payload": {"name": "OutdatedCursor"}}
+    found = records(json_lines([info, *(frame("commit", **commit) for commit in commits)]))
+    [post] = records(json.dumps(event))
+    assert found == [Skipped("not a post"), post, replace(post, edited_at=WHEN), Deletion(post.id)]
+
+
+@pytest.mark.parametrize(
+    ("item", "counts"),
+    [
+        (exports.tweet_v1(POST) | {"favorite_count": "12", "retweet_count": 0}, (12, 0)),
+        ({"text": "a", "public_metrics": {"like_count": 12, "retweet_count": 3}}, (12, 3)),
+        ({"text": "a", "public_metrics": {"like_count": 12, "repost_count": 0}}, (12, 0)),
+        (exports.status(POST) | {"favourites_count": 12, "reblogs_count": 3}, (12, 3)),
+        (
+            exports.activity(POST)
+            | {"object": exports.activity(POST)["object"] | {"likes": {"totalItems": 12}}},
+            (12, None),
+        ),
+        ({"post": exports.feed_item(POST)["post"] | {"likeCount": 12, "repostCount": 3}}, (12, 3)),
+        (exports.event(POST), (None, None)),
+    ],
+)
+def test_a_platforms_counts_are_kept(posts, item, counts):
+    [post] = posts(json.dumps(item))
+    assert (post.likes, post.reposts) == counts
+
+
+@pytest.mark.parametrize(("status", "left"), [("deleted", 1), ("deactivated", 4)])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_deleted_bluesky_accounts_posts_go(recommender, saved, version, status, left):
+    first, second, third = (exports.event(replace(POST, id=id, text=id)) for id in "abc")
+    gone = frame("account", account={"active": False, "status": status})
+    gone = gone if version == 2 else {"did": first["did"], "time_us": 2} | gone["payload"]
+    recommender.load(saved(json_lines([first, first | {"did": first["did"] + "2"}]), "before"))
+    recommender.load(saved(json_lines([second, gone]), "stream"))
+    recommender.load(saved(json_lines([third]), "older copy"))
+    assert recommender.stats().posts == left

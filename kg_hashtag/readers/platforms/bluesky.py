@@ -10,6 +10,7 @@ from msgspec.json import Decoder
 from kg_hashtag.disk.opening import MEGABYTE, Content
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers import privacy, problems
+from kg_hashtag.readers.counts import count_of
 from kg_hashtag.readers.json_values import Json
 from kg_hashtag.readers.problems import Found, Item
 from kg_hashtag.records.moments import to_datetime
@@ -21,6 +22,8 @@ POSTS = "app.bsky.feed.post"
 REPOSTS = "app.bsky.feed.repost"
 MAX_REPOSITORY_BYTES = 512 * MEGABYTE
 _MAX_KEY_BYTES = 1024
+_NO_HANDLE = "handle.invalid"
+"""Stands for every account whose handle no longer resolves."""
 
 
 class _Feature(Struct, gc=False):
@@ -44,22 +47,32 @@ class _Record(Struct, rename="camel", gc=False):
             typed = set(map(fold, tags))
             tags += [tag for tag in self.tags if fold(tag) not in typed]
         created_at = datetime.fromisoformat(self.created_at) if self.created_at else None
-        own_tags = tuple([tag.lstrip("#") for tag in tags]) or None
+        # A cashtag such as $AAPL is stored as a tag too.
+        own_tags = tuple([tag.lstrip("#") for tag in tags if tag[:1] != "$"]) or None
         post = Post(self.text, author, created_at, uri, own_tags, edited_at, has_platform_id=True)
         return Found(post, privacy.PUBLIC)
 
 
 class _Commit(Struct, gc=False):
-    operation: str
-    collection: str
-    rkey: str
+    operation: str = ""
+    collection: str = ""
+    rkey: str = ""
     record: Raw = Raw(b"{}")
 
 
-class _Event(Struct, gc=False):
-    did: str
-    time_us: int
+class _Account(Struct, gc=False):
+    status: str | None = None
+
+
+class _Event(_Commit, gc=False):
+    """Version 1 has a commit inside the event. Version 2 has its fields in a frame's payload."""
+
+    payload: "_Event | None" = None
+    did: str = ""
+    time_us: int | None = None
+    time: datetime | None = None
     commit: _Commit | None = None
+    account: _Account | None = None
 
 
 class _Author(Struct, gc=False):
@@ -71,7 +84,7 @@ class _Reason(Struct, gc=False):
     type: str = field(default="", name="$type")
 
 
-class _View(Struct, gc=False):
+class _View(Struct, rename="camel", gc=False):
     """A feed's item, the post inside one, or an entry in a list of records."""
 
     post: "_View | None" = None
@@ -80,6 +93,8 @@ class _View(Struct, gc=False):
     author: _Author | None = None
     record: _Record | None = None
     value: _Record | None = None
+    like_count: Any = None
+    repost_count: Any = None
 
 
 _decode_event = Decoder(_Event, strict=False).decode
@@ -88,15 +103,22 @@ _decode_view = Decoder(_View).decode
 
 
 def from_event(item: Json) -> list[Item]:
-    event = _decode_event(item)
-    commit = event.commit
-    if commit is None or commit.collection != POSTS:
-        is_repost = commit and commit.collection == REPOSTS and commit.operation == "create"
+    frame = _decode_event(item)
+    event = frame.payload or frame
+    commit = event.commit or event
+    if event.account and event.account.status == "deleted" and event.did:
+        return [Deletion(f"at://{event.did}")]
+    if commit.collection != POSTS:
+        is_repost = commit.collection == REPOSTS and commit.operation == "create"
         return [Skipped(problems.REPOST if is_repost else problems.NOT_A_POST)]
+    if not (event.did and commit.rkey):
+        raise ValueError("a commit with no did or no rkey")
     uri = f"at://{event.did}/{POSTS}/{commit.rkey}"
     if commit.operation == "delete":
         return [Deletion(uri)]
-    edited_at = to_datetime(event.time_us) if commit.operation == "update" else None
+    edited_at = None
+    if commit.operation == "update":
+        edited_at = event.time if event.time_us is None else to_datetime(event.time_us)
     return [_decode_record(commit.record).found(uri, event.did, edited_at)]
 
 
@@ -109,7 +131,9 @@ def from_view(item: Json) -> list[Item]:
     if record is None or f"/{POSTS}/" not in view.uri:
         return [Skipped(problems.NOT_A_POST)]
     did = view.uri.removeprefix("at://").partition("/")[0]
-    found = record.found(view.uri, (view.author and view.author.handle) or did)
+    handle = view.author and view.author.handle
+    found = record.found(view.uri, handle if handle and handle != _NO_HANDLE else did)
+    found.post.likes, found.post.reposts = count_of(view.like_count), count_of(view.repost_count)
     if view.author and view.author.labels:
         found.audience = privacy.of_fields({"labels": view.author.labels})
     return [found]

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from msgspec.json import Decoder
 
 from kg_hashtag.readers import privacy, problems
+from kg_hashtag.readers.counts import count_of
 from kg_hashtag.readers.dates import from_x
 from kg_hashtag.readers.json_values import Json
 from kg_hashtag.readers.problems import Found, Item
@@ -66,6 +67,12 @@ class _Reference(Struct, gc=False):
     type: str = ""
 
 
+class _Metrics(Struct, gc=False):
+    like_count: Any = None
+    retweet_count: Any = None
+    repost_count: Any = None
+
+
 class _Notice(Struct, gc=False):
     id_str: str
 
@@ -109,12 +116,19 @@ class Tweet(_Marks, gc=False):
     edit_info: _EditInfo | None = None
     edit_history: _EditHistory | None = None
     delete: _Delete | None = None
-    # API v2
+    retweeted: Any = None
+    favorite_count: Any = None
+    retweet_count: Any = None
+    # API v2, which has come to say "post" for "tweet"
     author_id: str | None = None
     author: User | None = None
     note_tweet: _Text | None = None
     referenced_tweets: list[_Reference] | None = None
     edit_history_tweet_ids: list[str] | None = None
+    note_post: _Text | None = None
+    referenced_posts: list[_Reference] | None = None
+    edit_history_post_ids: list[str] | None = None
+    public_metrics: _Metrics | None = None
 
     def versions(self) -> list[str]:
         """The ids of all versions, oldest first: on X, each edit is a new tweet."""
@@ -123,7 +137,7 @@ class Tweet(_Marks, gc=False):
             return versions.ids if versions else []
         if self.edit_history:
             return self.edit_history.edit_tweet_ids
-        return self.edit_history_tweet_ids or []
+        return self.edit_history_tweet_ids or self.edit_history_post_ids or []
 
 
 class _Includes(Struct, gc=False):
@@ -142,7 +156,7 @@ _decode_response = Decoder(_Response).decode
 
 def from_api(item: Json) -> list[Item]:
     response = _decode_response(item)
-    tweets = response.data or response.tweet or response
+    tweets = (response.tweet or response) if response.data is None else response.data
     users = {user.id: user for user in response.includes.users} if response.includes else {}
     records: list[Item] = []
     for tweet in tweets if isinstance(tweets, list) else [tweets]:
@@ -159,14 +173,15 @@ def items_of(tweet: Tweet, listed: User | None) -> list[Item]:
     `listed` is the author, where the file names one apart from the tweet.
     """
     id = tweet.id_str or (str(tweet.id) if isinstance(tweet.id, str | int) else None)
-    whole = tweet.note_tweet or tweet.extended_tweet or tweet
+    whole = tweet.note_tweet or tweet.note_post or tweet.extended_tweet or tweet
     text = whole.full_text or whole.text
     if not text:
         return [Skipped(problems.NO_TEXT if id else problems.NOT_A_POST)]
+    references = tweet.referenced_tweets or tweet.referenced_posts
     if (
         text.startswith(problems.REPOST_START)
         or tweet.retweeted_status is not None
-        or any(other.type == "retweeted" for other in tweet.referenced_tweets or ())
+        or (references and any(other.type in ("retweeted", "reposted") for other in references))
     ):
         return [Skipped(problems.REPOST)]
     earlier = tweet.versions()[:-1]
@@ -178,6 +193,11 @@ def items_of(tweet: Tweet, listed: User | None) -> list[Item]:
     user = tweet.user or tweet.author or listed or User()
     author = user.screen_name or user.username or (listed and listed.username) or tweet.author_id
     post = Post(unescaped(text), author, created_at, id, tags, has_platform_id=bool(id))
+    if metrics := tweet.public_metrics:
+        reposts = metrics.retweet_count if metrics.repost_count is None else metrics.repost_count
+        post.likes, post.reposts = count_of(metrics.like_count), count_of(reposts)
+    else:
+        post.likes, post.reposts = count_of(tweet.favorite_count), count_of(tweet.retweet_count)
     if whole is not tweet:
         # Other files cut a long post short. As the later version, this one is never replaced.
         post.edited_at = created_at

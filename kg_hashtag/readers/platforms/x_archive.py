@@ -12,12 +12,13 @@ from msgspec.json import Decoder, decode
 from kg_hashtag.disk.opening import Content, File, opened
 from kg_hashtag.readers.json_values import ITEM, Json, JsonText
 from kg_hashtag.readers.platforms.x import Entities, Tweet, User, items_of
-from kg_hashtag.readers.problems import Found, Item, NoPostsError
-from kg_hashtag.records.posts import Post
+from kg_hashtag.readers.problems import REPOST, Found, Item, NoPostsError
+from kg_hashtag.records.posts import Post, Skipped
 from kg_hashtag.records.reading import ReadOptions
 
 _ASSIGNMENT = re.compile(r"\s*(?:window\.YTD|Grailbird\.data)\.([\w.]+)\s*=")
 _TWEETS = re.compile(r"(community_)?tweets?(\.part\d+|_\d{4}_\d\d)")
+_SCREEN_NAME = re.compile(r'"screen_name"\s*:\s*"(\w+)"')
 _LEADING_MENTIONS = re.compile(r"^(@\w+\s+)+")
 _CUT_OR_LINK = re.compile("…|http")
 _MATCHING_CHARACTERS = 100
@@ -53,6 +54,7 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
         )
     accounts = [decode(item, type=_AccountItem) for item in _beside(content.file, "account")]
     owner = accounts[0].account if accounts else None
+    own_name = owner.username if owner else _name_in_old_archive(content.file)
     notes: _Notes = defaultdict(list)
     for item in _beside(content.file, "note-tweet"):
         note = decode(item, type=_NoteItem).note
@@ -61,8 +63,12 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
     decode_tweet = Decoder(Tweet).decode
 
     def from_item(item: Json) -> list[Item]:
-        tweet = decode_tweet(item)
-        items = items_of(tweet.tweet or tweet, owner)
+        wrapper = decode_tweet(item)
+        tweet = wrapper.tweet or wrapper
+        # A script that keeps an archive up to date files a repost under its first author.
+        if tweet.retweeted is True and tweet.user and tweet.user.screen_name != own_name:
+            return [Skipped(REPOST)]
+        items = items_of(tweet, owner)
         if notes and isinstance(items[-1], Found):
             _complete(items[-1].post, notes)
         return items
@@ -82,6 +88,13 @@ def _beside(file: File, stem: str) -> Iterator[Json]:
             return
         with opened(other) as content:
             yield from _assigned(content).items((ITEM,))
+
+
+def _name_in_old_archive(file: File) -> str | None:
+    if details := file.beside("../user_details.js"):
+        with opened(details) as content:
+            return name[1] if (name := _SCREEN_NAME.search(content.head_text)) else None
+    return None
 
 
 def _complete(post: Post, notes: _Notes) -> None:

@@ -1,0 +1,43 @@
+"""Likes and reposts, as programs and people write them."""
+
+import re
+
+_MOST = 2**31 - 1
+_MULTIPLES = {
+    name: multiple
+    for multiple, names in {
+        10**3: "k tsd mil bin rb тыс 千 천",
+        10**4: "w 万 萬 만",
+        10**6: "m mn mio mi mln jt млн",
+        10**8: "亿 億 억",
+    }.items()
+    for name in names.split()
+}
+_WRITTEN = re.compile(r"(\d[\d.,'’\s]*(?:e\+?\d\d?)?)([^\W\d]*)\.?\+?[^\d%]*")
+_IN_THOUSANDS = re.compile(r"[.,](?=\d\d\d(?!\d)|\d\d,\d\d)|['’\s]")
+_IN_OBJECT = ("count", "total_count", "totalItems", "total", "value", "summary")
+
+
+def count_of(cell: object) -> int | None:
+    """None for a blank, and for whatever else is no count, such as the -1 of hidden likes."""
+    if type(cell) is str:
+        cell = int(cell) if cell.isdecimal() and len(cell) < 12 else _number(cell.strip().lower())
+    elif type(cell) is dict:
+        inner = (cell[key] for key in _IN_OBJECT if key in cell)
+        return count_of(next(inner, None))
+    if type(cell) is float and cell.is_integer():
+        cell = int(cell)
+    return cell if type(cell) is int and 0 <= cell <= _MOST else None
+
+
+def _number(text: str) -> float | None:
+    """A count is whole, so the point in "1.234" parts thousands. The one in "1.2K" does not."""
+    if len(text) > 40 or not (written := _WRITTEN.fullmatch(text)):
+        return None
+    digits, multiple = written[1].strip(), _MULTIPLES.get(written[2], 1)
+    if multiple == 1 and "e" not in digits:
+        digits = _IN_THOUSANDS.sub("", digits)
+    try:
+        return round(float(digits.replace(",", ".")) * multiple, 3)
+    except ValueError:
+        return None
