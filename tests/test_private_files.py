@@ -22,7 +22,7 @@ with Recommender.temporary() as recommender:
     recommender.add([Post("Planted tomatoes #Garden #Secret"), Post("Weeding #Garden", "ann")])
     recommender.forget(author="ann")
     if sys.argv[1] == "graph":
-        recommender.related("garden")
+        recommender.neighbours("garden")
     print(recommender.suggest("tomatoes")[0].tag, flush=True)
     sys.stdin.read()
 """
@@ -76,7 +76,7 @@ def test_every_file_is_private_as_it_is_made_and_after_a_restore(open_folder):
     with Recommender(open_folder) as recommender:
         recommender.add(Post(f"Trumpet lesson {n} #Jazz #Brass") for n in range(1_100))
         recommender.suggest("A trombone", method="semantic")
-        recommender.related("jazz")
+        recommender.neighbours("jazz")
         recommender.corpus.save()
         made = {path.name for path in open_folder.iterdir()}
         assert made >= {"store.sqlite-wal", "index.bin", "graph.lbug", "graph.json", "cache"}

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
-from scipy.special import entr
 
 from kg_hashtag.graph.shape import Shape, limit_of
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.floods import in_floods
 from kg_hashtag.index.index import Index
-from kg_hashtag.index.pairs import Pairs, Pruning, count_pairs
+from kg_hashtag.index.pairs import Pairs, Pruning, count_pairs, count_tag_pairs, tag_entropies
 from kg_hashtag.index.snapshots import Snapshots
 from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
 from kg_hashtag.numeric.matrices import Matrix, divided_by_row, first_distinct, matrix_of
@@ -96,10 +95,10 @@ class Snapshot:
 
     @cached_property
     def tagged(self) -> Pairs:
-        """Nodes by hashtags, over all history: a term's heaviest pairs, and all of a hashtag's."""
+        """Nodes by hashtags, over all history: each node's heaviest pairs."""
         heaviest = Pruning(max_terms=0, max_tags=limit_of(self.shape.max_tags))
         of_terms = count_pairs(self.holds, self.weights, len(self.terms), heaviest)
-        of_tags = count_pairs(self.holds[:, self.tag_nodes], self.weights, 0, Pruning(-1.0))
+        of_tags = count_tag_pairs(self.holds[:, self.tag_nodes], self.weights, heaviest.max_tags)
         both = zip(of_terms.part(self.term_nodes, self.tag_nodes), of_tags, strict=True)
         return Pairs(*(csr_array(vstack(matrices, format="csr")) for matrices in both))
 
@@ -113,12 +112,10 @@ class Snapshot:
 
     @cached_property
     def term_facts(self) -> list[TermFacts]:
-        weights = self.term_tags().weights
-        shares = divided_by_row(weights, weights.sum(axis=1))
-        shares.data = entr(shares.data)
+        spreads = tag_entropies(self.window, self.weights[self.window_posts], len(self.terms))
         # Rounded, so that equal spreads tie whatever order they were summed in.
-        entropies = shares.sum(axis=1).round(12).astype(object)
-        entropies[np.diff(shares.indptr) == 0] = None
+        entropies = spreads.round(12).astype(object)
+        entropies[np.isnan(spreads)] = None
         columns = self.uses, self.window_uses, entropies, np.diff(self.steps.indptr)
         return list(map(TermFacts, self.terms, *(column.tolist() for column in columns)))
 

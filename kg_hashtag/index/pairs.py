@@ -4,15 +4,22 @@ Rows are pruned one by one as they are counted, so the full table never exists: 
 SciPy's product of the same matrices would hold every pair of words.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows
 from kg_hashtag.numeric.compiling import compiled
-from kg_hashtag.numeric.matrices import Matrix, matrix_of, rows_of
+from kg_hashtag.numeric.matrices import Matrix, divided_by_row, matrix_of, rows_of
 from kg_hashtag.numeric.top_k import top_k
+from kg_hashtag.records.bounds import check_pairs, most_pairs
 from kg_hashtag.records.limits import UNLIMITED
+
+PARTNERS_PER_USE = 4
+"""So posts of up to five hashtags lose no pair, and fuller ones cost no more for each hashtag."""
+PAIRS_AT_ONCE = 500_000
 
 
 class Pruning(NamedTuple):
@@ -37,15 +44,55 @@ class Pairs(NamedTuple):
 
 def count_pairs(holds: Matrix, post_weights: Floats, terms: int, pruning: Pruning) -> Pairs:
     """`holds` is posts by nodes, with the `terms` terms before the hashtags in each row."""
-    nodes_of, posts_of = rows_of(holds), rows_of(holds.T.tocsr())
-    offsets, targets, *values = _count(nodes_of, posts_of, post_weights, terms, pruning)
-    return Pairs(*(matrix_of(Rows(offsets, targets), holds.shape[1], data) for data in values))
+    return _pairs(holds, post_weights, terms, pruning, False, most_pairs(holds.shape[1]))
+
+
+def count_tag_pairs(holds: Matrix, post_weights: Floats, max_tags: int) -> Pairs:
+    """`holds` is posts by hashtags. Each keeps those that share most posts with it.
+
+    That is `max_tags` of them, and PARTNERS_PER_USE more for each of its own posts.
+    """
+    return _pairs(holds, post_weights, 0, Pruning(max_tags=max_tags), True, UNLIMITED)
+
+
+def tag_entropies(holds: Matrix, post_weights: Floats, terms: int) -> Floats:
+    """Of each term's hashtags, or NaN if it has none. It takes every pair, some terms at a time."""
+    posts_of, tags = holds[:, :terms].T.tocsr(), holds[:, terms:]
+    weighted = csr_array(tags.multiply(post_weights[:, None]))
+    groups = (posts_of @ np.diff(tags.indptr)).cumsum() // PAIRS_AT_ONCE
+    entropies = np.empty(terms)
+    for start, end in pairwise([*np.unique(groups, return_index=True)[1], terms]):
+        weights = posts_of[start:end] @ weighted
+        totals = weights.sum(axis=1)
+        parts = divided_by_row(weights, totals)
+        parts.data *= -np.log(parts.data)
+        entropies[start:end] = np.where(totals > 0, parts.sum(axis=1), np.nan)
+    return entropies
+
+
+def _pairs(
+    holds: Matrix, post_weights: Floats, terms: int, pruning: Pruning, by_posts: bool, room: int
+) -> Pairs:
+    nodes, nodes_of, posts_of = holds.shape[1], rows_of(holds), rows_of(holds.T.tocsr())
+    offsets, targets, *values = _count(
+        nodes_of, posts_of, post_weights, terms, pruning, by_posts, room
+    )
+    if len(targets) > room:
+        check_pairs(len(targets), nodes)
+    return Pairs(*(matrix_of(Rows(offsets, targets), nodes, data) for data in values))
 
 
 @compiled
 def _count(
-    nodes_of: Rows, posts_of: Rows, post_weights: Floats, terms: int, pruning: Pruning
+    nodes_of: Rows,
+    posts_of: Rows,
+    post_weights: Floats,
+    terms: int,
+    pruning: Pruning,
+    by_posts: bool,
+    room: int,
 ) -> tuple[Ints, Ints, Floats, Floats]:
+    """It stops as soon as it has more pairs than there is room for."""
     nodes = len(posts_of.offsets) - 1
     counts, sums, met = np.zeros(nodes), np.zeros(nodes), np.empty(nodes, np.int32)
     offsets = np.zeros(nodes + 1, np.int64)
@@ -68,13 +115,17 @@ def _count(
         if size + distinct > len(targets):
             targets, posts = np.concatenate((targets, targets)), np.concatenate((posts, posts))
             weights = np.concatenate((weights, weights))
-        for is_tag, most in ((False, pruning.max_terms), (True, pruning.max_tags)):
-            for target in _heaviest(met[:distinct], sums, terms, is_tag, pruning.threshold, most):
+        uses = int(posts_of.offsets[source + 1] - posts_of.offsets[source])
+        worth, more = (counts, PARTNERS_PER_USE * uses) if by_posts else (sums, 0)
+        for is_tag, most in ((False, pruning.max_terms), (True, pruning.max_tags + more)):
+            for target in _heaviest(met[:distinct], worth, terms, is_tag, pruning.threshold, most):
                 targets[size], posts[size], weights[size] = target, counts[target], sums[target]
                 size += 1
         for target in met[:distinct]:
             counts[target] = sums[target] = 0
         offsets[source + 1] = size
+        if size > room:
+            break
     return offsets, targets[:size].copy(), posts[:size].copy(), weights[:size].copy()
 
 

@@ -45,6 +45,9 @@ class Service:
                 wanted = values_of(request, requests.Ranking)
                 answer = partial(self.recommender.suggest_many, **wanted)
                 return await self._batcher.suggest(Post(text, author, at), repr(wanted), answer), {}
+            case requests.Related() if await run_in_threadpool(self._has_posts):
+                revision: int | None = self.recommender.corpus.revision.number
+                return await run_in_threadpool(ask), {REVISION_HEADER: str(revision)}
             case requests.Around():
                 found, revision = await run_in_threadpool(self.graph.answer, ask)
                 return found, {REVISION_HEADER: str(revision)}
@@ -66,6 +69,9 @@ class Service:
                 sources[PurePath(path).name] += posts
             return replace(found, sources=dict(sources))
         return found
+
+    def _has_posts(self) -> bool:
+        return len(self.recommender.corpus.refresh()) > 0
 
     def _path_of(self, name: str) -> str:
         """Looked up among the loaded files, so that a caller's text is never used as a path."""

@@ -8,6 +8,8 @@ from kg_hashtag.graph import Graph
 from kg_hashtag.graph.around import Around
 from kg_hashtag.graph.queries import parameter_names, statements_of
 from kg_hashtag.graph.shape import ShapeSettings
+from kg_hashtag.index.blocked import Blocked
+from kg_hashtag.index.related import related
 from kg_hashtag.records.arguments import checked
 from kg_hashtag.records.graph import GraphStatus, Neighbourhood, RelatedTag, SyncReport
 from kg_hashtag.records.settings import Values, parse_settings
@@ -41,7 +43,11 @@ class GraphVerbs(OpenFolder):
 
     @verb(requests.Related)
     def related(self, asked: requests.Related) -> list[RelatedTag]:
-        return self._around(asked, Around.related)
+        with self._index() as index:
+            if len(index):
+                key, blocked = index.canonical(checked_key(asked.tag)), self.corpus.part(Blocked)
+                return related(index, key, asked.k, blocked.current())
+        return self._around(asked, Around.related) if self._graph.is_only_source else []
 
     @verb(requests.Neighbours)
     def neighbours(self, asked: requests.Neighbours) -> Neighbourhood:

@@ -156,7 +156,7 @@ class History(Lookup[tags.History]):
 
 
 class Around(Arguments):
-    """Asked of the graph. A service answers from its last sync, and names it in a header."""
+    """Of one hashtag. A service names in a header the revision that its answer reflects."""
 
     tag: Tag
     k: K = 10

@@ -17,7 +17,7 @@ from kg_hashtag.graph.engine import edition
 
 
 def partners(recommender, tag="rain"):
-    return [one.tag for one in recommender.related(tag)]
+    return [one.label for one in recommender.neighbours(tag).nodes[1:] if one.kind == "hashtag"]
 
 
 def test_settings_hold_and_a_repeat_writes_nothing(engine, recommender, hourly, cli):
@@ -147,7 +147,7 @@ with Recommender() as recommender:
     recommender.add([Post("wet #rain", "ann")])
     assert recommender.suggest("wet", method="paths", explain=True)[0].tag == "rain"
     try:
-        recommender.related("rain")
+        recommender.neighbours("rain")
     except GraphError as error:
         print(error)
     recommender.forget(author="ann")

@@ -109,7 +109,7 @@ def test_other_posts_replace_a_dataset_only_when_asked(hourly, tmp_path):
         for name in ("copy", "second"):
             with Recommender(tmp_path / name) as other:
                 other.add(hourly("dry #sun #hot", start=5))
-                for attempt in (other.sync_graph, lambda other=other: other.related("sun")):
+                for attempt in (other.sync_graph, lambda other=other: other.neighbours("sun")):
                     with pytest.raises(GraphError, match="--replace"):
                         attempt()
         assert first.graph_status() == before

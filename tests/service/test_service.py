@@ -49,14 +49,17 @@ def test_acknowledged_posts_outlive_a_kill(loaded, posts):
 
 def test_another_writers_posts_count_and_the_graph_follows(client, http, loaded, monkeypatch):
     monkeypatch.setattr(background_sync, "FEW_POSTS", 0)
-    before = http.get("/v1/related?tag=coffee").headers["Graph-Revision"]
+    before = http.get("/v1/neighbours?tag=coffee").headers["Graph-Revision"]
     assert int(before) == client.stats().revision
     loaded.add([Post(f"Sourdough loaf {number} #Baking #Bread") for number in range(5)])
     assert client.suggest("Sourdough loaf")[0].tag in ("Baking", "Bread")
+    related = http.get("/v1/related?tag=baking")
+    assert [one["tag"] for one in related.json()] == ["Bread"]
+    assert int(related.headers["Graph-Revision"]) == client.stats().revision
     assert client.health().graph == "behind"
     wait_until(lambda: client.health().graph == "current")
-    answer = http.get("/v1/related?tag=baking")
-    assert [one["tag"] for one in answer.json()] == ["Bread"]
+    answer = http.get("/v1/neighbours?tag=baking")
+    assert [one["label"] for one in answer.json()["nodes"][:2]] == ["Baking", "Bread"]
     assert int(answer.headers["Graph-Revision"]) == client.stats().revision
 
 
@@ -65,7 +68,7 @@ def test_a_failed_sync_is_reported_and_the_old_graph_still_answers(client, loade
     monkeypatch.setattr(sys, "executable", shutil.which("false"))
     loaded.add([Post("Sourdough loaf #Baking")])
     wait_until(lambda: client.health().graph == "failing")
-    assert client.related("coffee")[0].tag == "Roasting"
+    assert client.neighbours("coffee").nodes[1].label == "Roasting"
 
 
 def test_an_empty_folder_answers(serve, recommender):

@@ -20,6 +20,7 @@ from kg_hashtag.methods.paths.settings import ScoringSettings, Share
 from kg_hashtag.methods.paths.snapshot_method import SnapshotMethod, best_of
 from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
 from kg_hashtag.numeric.matrices import Matrix, matrix_of, rows_of
+from kg_hashtag.records.bounds import check_pairs
 from kg_hashtag.records.limits import UNLIMITED
 from kg_hashtag.store.blocks import blocklist
 
@@ -80,6 +81,7 @@ class RuleBook:
         together = snapshot.term_tags().posts.T.tocsr()
         frequent = rows_of(together).where(together.data >= support)
         supports = Rows(frequent.offsets, together.data[together.data >= support])
+        rules = 0
         for tag in np.flatnonzero(np.diff(frequent.offsets)).tolist():
             # A pair is frequent with the hashtag only if each of its words is.
             firsts, seconds, counts = frequent.row(tag), frequent.row(tag), supports.row(tag)
@@ -89,6 +91,7 @@ class RuleBook:
                 kept = pairs.data >= support
                 firsts, seconds = firsts[pairs.row[kept]], firsts[pairs.col[kept]]
                 counts = pairs.data[kept]
+            check_pairs(rules := rules + len(counts), snapshot.holds.shape[1])
             yield np.array([firsts, seconds, np.full(len(counts), tag), counts], dtype=np.int64)
 
 
