@@ -25,10 +25,12 @@ from kg_hashtag.store.connections import (
 )
 from kg_hashtag.store.formats import FORMAT_VERSION, format_of, upgrade
 from kg_hashtag.store.revisions import Changes, Position, Revision, Write, changes_since, newest
+from kg_hashtag.store.wiping import Wiper, can_wipe, is_sparse
 
 __all__ = ["FILE_NAME", "Position", "Revision", "Store", "TemporaryStore", "Write"]
 
 FILE_NAME = "store.sqlite"
+_TICK_OFF = "DELETE FROM erasures WHERE number <= ?"
 ATTEMPT_SECONDS = 2
 """A writer waits in short attempts, between which it can say so and be interrupted."""
 
@@ -47,6 +49,8 @@ class Store:
             if not self.path.exists():
                 self._require_writable()
                 self.path.touch(0o600)
+            self._wiper = Wiper(self.path)
+            on_failure.callback(self._wiper.close)
             self._reader = Reader(self.path, self.writable)
             on_failure.callback(self.close)
             if self._checked_format(self._reader.sql) == 0:
@@ -57,6 +61,7 @@ class Store:
         self._reader.close()
         if self._writer:
             self._writer.close()
+        self._wiper.close()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -87,13 +92,19 @@ class Store:
             if sql.total_changes - write.bookkeeping != changes_before:
                 write.record()
 
-    def scrub(self) -> None:
-        """Rewrite the file and empty its log, so that no byte of a deleted row is left."""
+    def scrub(self, erasure: int) -> None:
+        """Leave no byte of a deleted row in the file or its log, and tick off this erasure."""
         with self._sole_writer() as sql:
-            self._patiently(lambda: sql.execute("VACUUM"))
+            if is_sparse(sql) or not can_wipe(sql):
+                self._patiently(lambda: sql.execute("VACUUM"))
+            pages = self._wiper.suspect_pages(sql)
             # A checkpoint reports in its first column that a reader still needs the log.
             checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)"
             self._patiently(lambda: not sql.execute(checkpoint).fetchall()[0][0])
+            if can_wipe(sql):
+                self._wiper.wipe(sql, pages)
+            self._patiently(lambda: sql.execute(_TICK_OFF, [erasure]))
+            self._wiper.watch_log()
 
     def revision(self) -> Revision:
         with self._read_lock, translated(self.path):
@@ -192,6 +203,13 @@ class TemporaryStore(Store):
         self._read_lock = threading.RLock()
         self._reader = Unnamed(self.path, self.writable)
         self._create()
+
+    def close(self) -> None:
+        self._reader.close()
+
+    def scrub(self, erasure: int) -> None:
+        with self._sole_writer() as sql:
+            sql.execute(_TICK_OFF, [erasure])
 
     @contextmanager
     def snapshot(self) -> Iterator[sqlite3.Connection]:

@@ -64,11 +64,6 @@ def pending_erasure(store: Store) -> int | None:
         return number
 
 
-def mark_erased(store: Store, number: int) -> None:
-    with store.writing() as write:
-        write.sql.execute("DELETE FROM erasures WHERE number <= ?", [number])
-
-
 def _rows_of_post(sql: sqlite3.Connection, post: str) -> set[int]:
     by_id = _rows(sql, "posts WHERE id = ?", one_line(post))
     if not by_id and (handle := _HANDLE.fullmatch(post)):

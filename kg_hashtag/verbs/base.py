@@ -88,8 +88,7 @@ class OpenFolder:
             return
         erase_files(corpus)
         corpus.part(Graph).purge()
-        corpus.store.scrub()
-        forgetting.mark_erased(corpus.store, erasure)
+        corpus.store.scrub(erasure)
 
 
 def checked_drafts(posts: Sequence[Post], index: Index) -> Drafts:

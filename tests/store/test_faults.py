@@ -234,7 +234,7 @@ def test_no_commit_or_checkpoint_overlaps_another_connections(folder, monkeypatc
         closing(connections.Writer(folder / "store.sqlite", 0)) as other,
     ):
         other.lock()
-        for write in (recommender.corpus.store.scrub, lambda: recommender.block("cats")):
+        for write in (lambda: recommender.corpus.store.scrub(0), lambda: recommender.block("cats")):
             with pytest.raises(BusyError):
                 write()
 

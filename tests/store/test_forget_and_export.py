@@ -134,7 +134,7 @@ def test_each_of_several_posts_with_one_text_can_be_singled_out(recommender):
 
 
 def test_the_next_command_finishes_an_interrupted_forget(with_secret, monkeypatch):
-    def interrupt(_):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
