@@ -15,12 +15,14 @@ from kg_hashtag.index.saving import SPARE, adopt_columns, cache_name, saved_colu
 from kg_hashtag.index.snapshots import Watermark
 from kg_hashtag.index.terms import idf, norms
 from kg_hashtag.knowledge.reading import Reading, compacted, read
+from kg_hashtag.knowledge.sense_vectors import Sums, summed
 from kg_hashtag.knowledge.sources import Knowledge, knowledge_of
-from kg_hashtag.numeric.arrays import Ints, Rows, ranges
+from kg_hashtag.numeric.arrays import Flags, Ints, Rows, ranges
 from kg_hashtag.numeric.hashing import numbering
 from kg_hashtag.numeric.top_k import top_k
 
 BATCH_SIZE = 25_000
+CONTEXT_POSTS = 64
 MOST_POSTS_READ, FEWEST_POSTS_READ = 2_000, 100
 """A search reads the newest posts with each lemma: most for the heaviest, fewer in proportion."""
 
@@ -61,6 +63,15 @@ class Lemmas:
         """These posts, with only the lemmas that they hold."""
         rows, lemmas = compacted(self._rows.rows.take(posts), self._vocabulary.names)
         return Reading(rows, lemmas, self._english.values[posts])
+
+    @property
+    def english(self) -> Flags:
+        return self._english.values
+
+    def contexts(self, lemmas: Sequence[str], horizon: int) -> Sums:
+        """For each lemma, the summed vectors of the newest English posts that hold it."""
+        posts = self._postings.newest(self._vocabulary.find(lemmas), horizon, CONTEXT_POSTS)
+        return summed(posts, self._corpus.index.post_vectors.values, self.english[posts.values])
 
     def posts_with(self, lemmas: Sequence[str], horizon: int) -> dict[str, int]:
         return dict(zip(lemmas, self.counts(lemmas, horizon).tolist(), strict=True))

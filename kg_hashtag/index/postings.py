@@ -10,7 +10,7 @@ import numpy as np
 
 from kg_hashtag.errors import StoreError
 from kg_hashtag.index.columns import Column
-from kg_hashtag.numeric.arrays import Ints, Key, Records, record_type
+from kg_hashtag.numeric.arrays import Ints, Key, Records, Rows, ranges, record_type
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place, inlined
 from kg_hashtag.numeric.hashing import EMPTY, empty_slots, number_keys, slot_of
 
@@ -55,6 +55,13 @@ class Postings:
     def spans(self, keys: Ints, limit: int) -> tuple[Ints, Ints]:
         """Where in the arena each key's values below `limit` start, and where they end."""
         return _spans(self.lists, keys, limit)
+
+    def newest(self, keys: Ints, limit: int, most: int) -> Rows:
+        """For each key, at most so many of its last values below `limit`."""
+        starts, ends = self.spans(keys.astype(np.int64), limit)
+        lengths = np.minimum(ends - starts, most)
+        offsets = np.concatenate(([0], lengths.cumsum()))
+        return Rows(offsets, self.arena.values[ranges(ends - lengths, lengths)])
 
     def extend(self, keys: Ints, values: Ints) -> Ints:
         """Append each value to its key's list, and return the lists' lengths at that point.

@@ -13,6 +13,14 @@ from kg_hashtag.store.database import Revision
 
 Built = TypeVar("Built")
 
+ROUND_BITS = 3
+
+
+def round_size(posts: int) -> int:
+    """With few significant bits, so it seldom changes and holds over four fifths of the posts."""
+    spare_bits = max(0, posts.bit_length() - ROUND_BITS)
+    return posts >> spare_bits << spare_bits
+
 
 @dataclass(frozen=True)
 class Watermark:

@@ -1,6 +1,7 @@
 """From words to concepts and back."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -19,7 +20,7 @@ from kg_hashtag.knowledge.table import (
     Table,
 )
 from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, keys_of
-from kg_hashtag.numeric.arrays import Ints, Rows, grouped
+from kg_hashtag.numeric.arrays import Flags, Ints, Rows, grouped
 from kg_hashtag.numeric.hashing import numbering
 
 REMEMBERED = 200_000
@@ -62,6 +63,11 @@ class Lexicon:
         """Every concept with this label, equivalents included, the likeliest first."""
         return self.table.senses.concepts[self._sense_numbers(lemma)].tolist()
 
+    def sense_rows(self, lemmas: Sequence[str]) -> Rows:
+        """For each lemma, its positions among the table's senses, in rank order."""
+        numbers, unknown = self.table.word_numbers, len(self.table.words)
+        return self._by_word.take(np.array([numbers.get(one, unknown) for one in lemmas], np.int32))
+
     def gloss(self, concept: int) -> list[str]:
         """The words of its definition and examples."""
         return [self.table.words[word] for word in self.table.glosses.row(concept).tolist()]
@@ -90,13 +96,14 @@ class Lexicon:
     def _by_word(self) -> Rows:
         senses = self.table.senses
         order = senses.ranks.argsort(kind="stable")
-        return grouped(senses.words[order], order, len(self.table.words))
+        return grouped(senses.words[order], order, len(self.table.words) + 1)
 
     @cached_property
-    def _places(self) -> set[int]:
-        """Named things that lie in something else."""
+    def is_place(self) -> Flags:
+        """For each concept, whether it is a named thing that lies in something else."""
         sources, relations, *_ = self.table.links
-        return set(sources[(relations == PART_OF) & (self.table.kinds[sources] == NAME)].tolist())
+        is_part = np.bincount(sources[relations == PART_OF], minlength=self.table.size) > 0
+        return is_part & (self.table.kinds == NAME)
 
     def _sense_numbers(self, lemma: str) -> Ints:
         word = self.table.word_numbers.get(lemma)
@@ -143,7 +150,7 @@ class Lexicon:
             return senses
         labels = self.table.labels
         is_own_name = self.lemmas(first)[0] == lemma
-        if labels[first].islower() or (is_own_name and first in self._places):
+        if labels[first].islower() or (is_own_name and self.is_place[first]):
             return senses
         others = self._without_starter(lemma, senses)
         noun = next((at for at in others if kinds[at] == NOUN and labels[at].islower()), first)
@@ -157,8 +164,7 @@ class Lexicon:
         bases: list[tuple[str, int | None]] = [
             (b, None) for b in self.table.irregular.get(word, ())
         ]
-        if word.endswith(_ANY_ENDING) and not _NO_ENDING.fullmatch(word):
-            bases += _without_endings(word)
+        bases += without_endings(word)
         if not bases:
             return word
         own = self._sense_numbers(word)
@@ -184,8 +190,10 @@ class Lexicon:
         )
 
 
-def _without_endings(word: str) -> list[tuple[str, int]]:
+def without_endings(word: str) -> list[tuple[str, int]]:
     """Each word that this one might be a regular form of, with the kind that it would be."""
+    if not word.endswith(_ANY_ENDING) or _NO_ENDING.fullmatch(word):
+        return []
     bases = []
     for ending, restored, kind in _ENDINGS:
         if word.endswith(ending):

@@ -8,11 +8,27 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from kg_hashtag.knowledge.corrections import Corrections
 from kg_hashtag.knowledge.lexicon import Lexicon
-from kg_hashtag.knowledge.table import FROM_STARTER, IS_A, SYNONYM, Annotation, Links, Table
+from kg_hashtag.knowledge.sense_vectors import SenseVectors
+from kg_hashtag.knowledge.table import (
+    FROM_IMPORT,
+    FROM_STARTER,
+    FROM_WORDNET,
+    IS_A,
+    NAME,
+    NOUN,
+    SYNONYM,
+    Annotation,
+    Links,
+    Table,
+)
 from kg_hashtag.knowledge.taxonomy import Taxonomy
 from kg_hashtag.knowledge.vectors import WordVectors
+from kg_hashtag.knowledge.words import closed_up
+from kg_hashtag.numeric.arrays import Flags, Rows, grouped
 from kg_hashtag.store import knowledge as stored
+from kg_hashtag.store import links
 from kg_hashtag.store.database import Revision, Store
 from kg_hashtag.text.folding import fold
 
@@ -29,6 +45,8 @@ _FAMILIES = {
     "loa-cnr.it/ontologies/": "dolce",
     "loa.istc.cnr.it/": "dolce",
 }
+LEAST_INFORMATION = 0.38
+"""WordNet's concepts with less, such as "object" and "activity", are nobody's subject."""
 
 Tone = Literal["grave", "cheery"]
 
@@ -46,9 +64,10 @@ class Knowledge:
         vectors: Sequence[bytes] = (),
         digests: tuple[tuple[str, str], ...] = (),
         starter: bytes | None = None,
+        said: Sequence[links.Correction] = (),
     ) -> None:
         self._packed = wordnet, [*ontologies.values()], starter
-        self._packed_vectors = vectors
+        self._packed_vectors, self._said = vectors, said
         self.digests = (*digests, (STARTER, stored.digest_of(starter))) if starter else digests
         """Equal exactly when the knowledge is, also from one release to the next."""
         self._names = [WORDNET, *ontologies, STARTER]
@@ -84,7 +103,30 @@ class Knowledge:
     @cached_property
     def hashtags(self) -> dict[int, dict[str, int]]:
         """A concept's customary hashtags, without `#`, each with its origin. The best is first."""
-        return self._annotated("hashtags")
+        corrections = self.corrections
+        found: dict[int, dict[str, int]] = {}
+        for concepts in corrections.linked.values():
+            for concept, tag in concepts.items():
+                found.setdefault(concept, {})[tag] = FROM_IMPORT
+        for concept, tags in self._annotated("hashtags").items():
+            for tag, origin in tags.items():
+                key = fold(tag)
+                if key not in corrections.linked and not corrections.denies(key, concept):
+                    found.setdefault(concept, {})[tag] = origin
+        return found
+
+    @cached_property
+    def hashtag_concepts(self) -> dict[str, dict[int, int]]:
+        """The same the other way round, by a hashtag's closed-up letters."""
+        found: dict[str, dict[int, int]] = {}
+        for concept, tags in self.hashtags.items():
+            for tag, origin in tags.items():
+                found.setdefault(closed_up(fold(tag)), {}).setdefault(concept, origin)
+        return found
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        return Corrections(self.table, self._said)
 
     @cached_property
     def cues(self) -> dict[int, dict[str, int]]:
@@ -98,6 +140,37 @@ class Knowledge:
     @cached_property
     def vectors(self) -> list[WordVectors]:
         return [WordVectors.unpacked(content) for content in self._packed_vectors]
+
+    @cached_property
+    def sense_vectors(self) -> SenseVectors:
+        return SenseVectors(self.lexicon, self.cues)
+
+    @cached_property
+    def equivalents(self) -> Rows:
+        """For each representative, itself and the labelled concepts that it stands for."""
+        table = self.table
+        labelled = np.flatnonzero(list(map(bool, table.labels)))
+        return grouped(table.representatives[labelled], labelled, table.size)
+
+    @cached_property
+    def is_imported(self) -> Flags:
+        """For each representative, whether it or an equivalent is from one of the imports."""
+        table = self.table
+        return np.bincount(table.representatives, table.origins == FROM_IMPORT, table.size) > 0
+
+    @cached_property
+    def is_subject(self) -> Flags:
+        """For each concept, whether a post could be about it."""
+        table = self.table
+        is_specific = self.taxonomy.ancestry.information > LEAST_INFORMATION
+        found = np.isin(table.kinds, (NOUN, NAME)) & (is_specific | (table.origins != FROM_WORDNET))
+        found[[*self.hashtags, *self.cues, *self.tones]] = True
+        return found
+
+    def stated_concepts(self, letters: str) -> list[int]:
+        """Those that the user has tied to the hashtag with these closed-up letters."""
+        concepts = self.hashtag_concepts.get(letters, {})
+        return [concept for concept, origin in concepts.items() if origin == FROM_IMPORT]
 
     def label(self, concept: int) -> str:
         """Empty for a concept that is only referred to."""
@@ -151,7 +224,7 @@ def open_knowledge(store: Store, without: Sequence[str] = ()) -> Knowledge:
         return {name: content for name, content in found.items() if name not in without}
 
     with store.reading():
-        digests = tuple(pair for pair in stored.digests(store) if pair[0] not in without)
+        digests = tuple(pair for pair in _digests(store) if pair[0] not in without)
         has_starter = STARTER not in (*without, *dict(digests))
         if not digests:
             return built_in() if has_starter else wordnet_alone()
@@ -161,7 +234,15 @@ def open_knowledge(store: Store, without: Sequence[str] = ()) -> Knowledge:
             [*contents("vectors").values()],
             digests,
             shipped(STARTER_FILE) if has_starter else None,
+            links.corrections(store),
         )
+
+
+def _digests(store: Store) -> tuple[tuple[str, str], ...]:
+    """Of the imports and, under a name that none can have, of the corrections."""
+    said = links.corrections(store)
+    of_corrections = [("", stored.digest_of(repr(said).encode()))] if said else []
+    return (*stored.digests(store), *of_corrections)
 
 
 class _Opened(NamedTuple):
@@ -182,7 +263,7 @@ def knowledge_of(store: Store, revision: Revision | None = None) -> Knowledge:
     if last and last.revision == (revision or store.revision()):
         return last.knowledge
     with store.reading():
-        digests = stored.digests(store)
+        digests = _digests(store)
         knowledge = last.knowledge if last and last.digests == digests else open_knowledge(store)
         _opened[store] = _Opened(store.revision(), digests, knowledge)
     return knowledge

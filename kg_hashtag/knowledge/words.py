@@ -5,6 +5,7 @@ from importlib import resources
 
 from kg_hashtag.numeric.arrays import Ints, code_points
 from kg_hashtag.numeric.hashing import letter_keys
+from kg_hashtag.text.folding import bare_letters
 from kg_hashtag.text.tokens import tokenise
 
 JOINER = "_"
@@ -38,6 +39,11 @@ def lemmas_of(labels: Sequence[str]) -> list[str]:
 
 def spaced(lemma: str) -> str:
     return lemma.replace(JOINER, " ")
+
+
+def closed_up(folded: str) -> str:
+    """The letters that a lemma and a hashtag can share: "crème brûlée" and `#CremeBrulee`."""
+    return bare_letters(folded.replace(JOINER, ""))
 
 
 def keys_of(words: Sequence[str]) -> Ints:

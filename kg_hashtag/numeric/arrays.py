@@ -42,6 +42,14 @@ class Rows(NamedTuple):
         lengths = self.offsets[1:] - self.offsets[:-1]
         return np.arange(len(lengths), dtype=np.int32).repeat(lengths)
 
+    def places(self) -> Ints:
+        """The position of each value in its row."""
+        return np.arange(len(self.values)) - self.offsets[self.owners()]
+
+    def first(self, most: int) -> "Rows":
+        """The same rows, cut after so many values."""
+        return self.where(self.places() < most)
+
     def where(self, keep: Flags) -> "Rows":
         """The same rows, with only the values that `keep` marks."""
         kept = keep.nonzero()[0]

@@ -18,6 +18,7 @@ SCHEMA = {
     "knowledge": 1,
     "changes": 3,
     "follows": 3,
+    "links": 3,
 }
 """The files in `schema/` that make a new store, each with the format in which it first came."""
 

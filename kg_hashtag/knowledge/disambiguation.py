@@ -1,0 +1,112 @@
+"""Which sense is meant, and how surely: the one rule for hashtags, terms, posts and networks.
+
+    score(sense) = its prior score + CONTEXT_FIT × cosine(its vector, the context's)
+
+A word's context is partly the words around it and partly the archive's posts that hold it.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_hashtag.knowledge.priors import ANY_KIND, Choices, word_choices
+from kg_hashtag.knowledge.reading import Reading
+from kg_hashtag.knowledge.sense_vectors import Sums, cosines, summed
+from kg_hashtag.knowledge.sources import Knowledge
+from kg_hashtag.knowledge.table import NO_CONCEPT
+from kg_hashtag.numeric.arrays import Floats, Ints, Rows, ranges
+
+CONTEXT_FIT = 6.0
+TEXT_FIT, ARCHIVE_FIT = 6.0, 4.0
+WINDOW = 7
+UNLIKE, ALIKE = 0.3, 0.7
+"""Cosines of two senses. WordNet splits hairs: a doubt between like senses is hardly one."""
+
+Archive = Callable[[Sequence[str]], Sums]
+"""For each lemma, the sum of the vectors of posts that hold it."""
+
+
+class Chosen(NamedTuple):
+    concepts: Ints
+    """The likeliest, however unsure. NO_CONCEPT where there is no sense to choose."""
+    confidences: Floats
+
+
+def choose(knowledge: Knowledge, choices: Choices) -> Chosen:
+    """The confidence is the probability of the best sense, and of others so far as they agree."""
+    (offsets, senses), scores = choices
+    size, owners = len(offsets) - 1, choices.senses.owners()
+    concepts = np.full(size, NO_CONCEPT, np.int32)
+    best = np.full(size, -np.inf)
+    np.maximum.at(best, owners, scores)
+    winners = (scores == best[owners]).nonzero()[0][::-1]
+    concepts[owners[winners]] = senses[winners]
+    vectors, odds = knowledge.sense_vectors.holding(senses), np.exp(scores)
+    likeness = (cosines(vectors, senses, vectors, concepts[owners]) - UNLIKE) / (ALIKE - UNLIKE)
+    likeness[senses == concepts[owners]] = 1
+    agreeing = np.bincount(owners, odds * likeness.clip(0, 1), size)
+    return Chosen(concepts, agreeing / (1 + np.bincount(owners, odds, size)))
+
+
+def in_context(knowledge: Knowledge, choices: Choices, contexts: Ints, fits: Floats) -> Choices:
+    """With a vector for each row, and how much it counts there."""
+    senses, owners = choices.senses, choices.senses.owners()
+    vectors = knowledge.sense_vectors.holding(senses.values)
+    found = cosines(contexts, owners, vectors, senses.values)
+    return Choices(senses, choices.scores + fits[owners] * found)
+
+
+def senses_in_archive(knowledge: Knowledge, lemmas: Sequence[str], archive: Archive) -> Chosen:
+    """What each English lemma mostly means there."""
+    choices, _ = word_choices(knowledge, lemmas, np.ones(len(lemmas), np.bool_))
+    fits = np.full(len(lemmas), CONTEXT_FIT)
+    return choose(knowledge, in_context(knowledge, choices, archive(lemmas).directions, fits))
+
+
+class Disambiguator:
+    """For the lemmas of one reading."""
+
+    def __init__(
+        self, knowledge: Knowledge, reading: Reading, archive: Archive, kinds: Ints | int = ANY_KIND
+    ) -> None:
+        self._knowledge, self._offsets = knowledge, reading.rows.offsets
+        # A lemma has one entry for English texts, and another for the rest.
+        both = 2 * reading.rows.values + reading.english[reading.rows.owners()]
+        is_met = np.bincount(both) > 0
+        entries = is_met.nonzero()[0]
+        self.entries: Ints = (is_met.cumsum(dtype=np.int32) - 1)[both]
+        """For each word of the reading, its row in `choices` and `vectors`."""
+        lemmas = [reading.lemmas[at] for at in (entries // 2).tolist()]
+        self.lemmas = lemmas
+        self._english = entries % 2 == 1
+        kinds = np.broadcast_to(kinds, len(reading.lemmas))[entries // 2]
+        self.priors, self.vectors = word_choices(knowledge, lemmas, self._english, kinds)
+        self._archive = archive(lemmas)
+
+    def senses_at(self, places: Ints, window: int = WINDOW, prior_weight: float = 1) -> Chosen:
+        """Of the words at these places among all of the reading's."""
+        knowledge, entries = self._knowledge, self.entries[places]
+        (senses, scores), fits = self.priors, ARCHIVE_FIT * self._english
+        choices = Choices(senses, prior_weight * scores)
+        _, scores = in_context(knowledge, choices, self._archive.directions, fits)
+        starts = senses.offsets[entries]
+        taken = ranges(starts, senses.offsets[entries + 1] - starts)
+        choices = Choices(senses.take(entries), scores[taken])
+        # Where the archive is silent, the text speaks for it.
+        fits = (TEXT_FIT + ARCHIVE_FIT * (self._archive.lengths == 0)) * self._english
+        contexts = contexts_at(Rows(self._offsets, self.entries), self.vectors, places, window)
+        return choose(knowledge, in_context(knowledge, choices, contexts, fits[entries]))
+
+
+def contexts_at(texts: Rows, vectors: Sums, places: Ints, window: int) -> Ints:
+    """A vector of the other words around each place. The nearer a word, the more it counts."""
+    owners = texts.offsets.searchsorted(places, "right") - 1
+    starts = np.maximum(texts.offsets[owners], places - window)
+    lengths = np.minimum(texts.offsets[owners + 1], places + window + 1) - starts
+    around, centres = ranges(starts, lengths), places.repeat(lengths)
+    words = texts.values[around]
+    weights = np.sqrt(vectors.lengths[words] / np.abs(around - centres).clip(1))
+    weights *= words != texts.values[centres]
+    rows = Rows(np.concatenate(([0], lengths.cumsum())), words)
+    return summed(rows, vectors.directions, weights).directions

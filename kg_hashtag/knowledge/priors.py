@@ -1,0 +1,113 @@
+"""The senses that a word or a hashtag may have, and how likely each is before any post is read.
+
+A *score* is the log of a sense's odds against the word's meaning none of them: against its being a
+name, an abbreviation or a new use that no ontology has. The weights were fitted by logistic
+regression on the development draw of `benchmarks/labelled/hashtag-meanings.tsv`.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from kg_hashtag.knowledge.sense_vectors import Sums, cosines, lemma_vectors
+from kg_hashtag.knowledge.sources import Knowledge
+from kg_hashtag.knowledge.table import (
+    FROM_STARTER,
+    FROM_WORDNET,
+    GENERAL_RANK,
+    NAME,
+    OWN_RANK,
+)
+from kg_hashtag.knowledge.words import JOINER
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows, grouped
+
+ANY_KIND = -1
+"""Kinds of concept are asked for as bits: `1 << NOUN | 1 << NAME`."""
+RANK_POWER = 1.2
+OWN_WEIGHT, STARTER_WEIGHT, GENERAL_WEIGHT = 100.0, 1.5, 0.3
+"""Beside 1 for a first sense that WordNet never saw in use."""
+SHARE_POWER, USES_POWER = 0.85, 0.35
+STATED_SCORE, BARE_NAME_SCORE = 1.5, -1.6
+"""For what the user's vocabulary says; for a surname or the like, which many others bear."""
+WORD_FIT, USUAL_WORD_COSINE = 4.5, 0.6
+"""Word vectors know today's use: that of "twitter" lies far from the gloss about birds."""
+BASE_SCORE, SHORTNESS = 0.9, -6.5
+"""The second is divided by the number of letters: short words are often abbreviations."""
+
+
+class Claims(NamedTuple):
+    """Reasons to think that something means a concept, column by column. Several add up."""
+
+    owners: Ints
+    concepts: Ints
+    weights: Floats
+    """They share out the owner's likelihood among its senses."""
+    scores: Floats
+
+
+class Choices(NamedTuple):
+    senses: Rows
+    scores: Floats
+    """One for each of `senses.values`."""
+
+
+def word_choices(
+    knowledge: Knowledge, lemmas: Sequence[str], english: Flags, kinds: Ints | int = ANY_KIND
+) -> tuple[Choices, Sums]:
+    """With the lemmas' vectors."""
+    vectors = lemma_vectors(lemmas)
+    claims = lemma_claims(knowledge, lemmas, english, kinds)
+    return choices_from(knowledge, claims, lemmas, vectors), vectors
+
+
+def lemma_claims(
+    knowledge: Knowledge, lemmas: Sequence[str], english: Flags, kinds: Ints | int
+) -> Claims:
+    """A lemma that is not English can mean only what the user's imports call so."""
+    table, lexicon = knowledge.table, knowledge.lexicon
+    rows = lexicon.sense_rows(lemmas)
+    owners, ranks = rows.owners(), table.senses.ranks[rows.values]
+    of_kinds = 1 << table.kinds[table.senses.concepts[rows.values]].astype(np.int64)
+    rows = rows.where(
+        (english[owners] | (ranks == OWN_RANK) | (ranks >= GENERAL_RANK))
+        & (of_kinds & np.broadcast_to(kinds, len(lemmas))[owners] != 0)
+    )
+    concepts, _, ranks, uses, origins = (column[rows.values] for column in table.senses)
+    owners, is_wordnet, is_own = rows.owners(), origins == FROM_WORDNET, ranks == OWN_RANK
+    # Rows are in rank order, so WordNet's senses follow the user's own.
+    places = rows.places() + 1 - np.bincount(owners, is_own, len(lemmas))[owners]
+    weights = np.select(
+        [is_wordnet, is_own, origins == FROM_STARTER],
+        [np.sqrt(uses + 1.0) / places.clip(1) ** RANK_POWER, OWN_WEIGHT, STARTER_WEIGHT],
+        GENERAL_WEIGHT,
+    )
+    is_one_word = np.array([JOINER not in lemma for lemma in lemmas], np.bool_)[owners]
+    is_bare_name = is_one_word & (table.kinds[concepts] == NAME) & ~lexicon.is_place[concepts]
+    is_bare_name &= ~is_own & (origins != FROM_STARTER)
+    scores = USES_POWER * np.log(uses + 1.0) + STATED_SCORE * is_own
+    scores += BARE_NAME_SCORE * is_bare_name
+    return Claims(owners, table.representatives[concepts], weights, scores)
+
+
+def choices_from(
+    knowledge: Knowledge, claims: Claims, spellings: Sequence[str], vectors: Sums
+) -> Choices:
+    """The owners of the claims are these spellings, which have these vectors."""
+    pairs, numbers = np.unique(
+        claims.owners.astype(np.int64) << 32 | claims.concepts, return_inverse=True
+    )
+    owners, concepts = pairs >> 32, pairs & 0xFFFFFFFF
+    weights = np.bincount(numbers, claims.weights, len(pairs))
+    shares = weights / np.bincount(owners, weights)[owners]
+    senses = knowledge.sense_vectors.holding(concepts)
+    fits = cosines(vectors.directions, owners, senses, concepts) - USUAL_WORD_COSINE
+    letters = np.array([len(spelling.encode()) for spelling in spellings])
+    scores = (
+        SHARE_POWER * np.log(shares)
+        + np.bincount(numbers, claims.scores, len(pairs))
+        + WORD_FIT * fits * (vectors.lengths[owners] > 0)
+        + BASE_SCORE
+        + SHORTNESS / letters[owners]
+    )
+    return Choices(grouped(owners, concepts, len(spellings)), scores)
