@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from kg_hashtag.cli import evaluate, graph, knowledge, posts, serve, suggest, tags
+from kg_hashtag.cli import evaluate, feeds, graph, knowledge, posts, serve, suggest, tags
 from kg_hashtag.cli.options import Home
 from kg_hashtag.cli.output import warn
 from kg_hashtag.disk.home import HOME_VARIABLE
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (posts, suggest, tags, graph, knowledge, evaluate, serve):
+for module in (posts, feeds, suggest, tags, graph, knowledge, evaluate, serve):
     app.add_typer(module.commands)
 
 

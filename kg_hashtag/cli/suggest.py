@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kg_hashtag.cli.feeds import own_author
 from kg_hashtag.cli.options import AsJson, Home, open_home, spread
 from kg_hashtag.cli.output import say, say_json, say_table, warn
 from kg_hashtag.cli.posts import warn_of
@@ -39,6 +40,10 @@ FromFiles = Annotated[
     list[Path] | None,
     typer.Option("--from", help="Go by this file's posts, storing nothing; may be repeated."),
 ]
+Me = Annotated[
+    str | None,
+    typer.Option(metavar="ACCOUNT", help="Write as this account of yours, and follow it."),
+]
 Batch = Annotated[Path | None, typer.Option(help="A file of drafts, in place of TEXT.")]
 Out = Annotated[
     Path | None,
@@ -61,6 +66,7 @@ def suggest(
     *,
     written: Circumstances,
     ranking: requests.Ranking,
+    me: Me = None,
     from_files: FromFiles = None,
     batch: Batch = None,
     out: Out = None,
@@ -78,6 +84,9 @@ def suggest(
     # With a batch, the columns and the encoding are those of the drafts.
     of_posts = ReadOptions(include_restricted=reading.include_restricted) if batch else reading
     with _recommender(home, from_files, of_posts) as recommender:
+        if me is not None:
+            account = own_author(recommender, me)
+            author = author or account
         if batch:
             drafts = _read_drafts(batch, reading, author, at)
             posts = drafts.posts

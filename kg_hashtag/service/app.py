@@ -39,7 +39,9 @@ def create_app(recommender: Recommender, access: Access) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         service.graph.start()
+        service.feeds.start()
         yield
+        service.feeds.stop()
         service.writer.close()
         service.graph.stop()
 

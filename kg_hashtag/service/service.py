@@ -15,6 +15,7 @@ from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.settings import Values
+from kg_hashtag.service.background_refresh import BackgroundRefresh
 from kg_hashtag.service.background_sync import BackgroundSync
 from kg_hashtag.service.guard import Access
 from kg_hashtag.service.metrics import Metrics
@@ -29,6 +30,7 @@ class Service:
     def __init__(self, recommender: Recommender, access: Access) -> None:
         self.recommender, self.access = recommender, access
         self.graph = BackgroundSync(recommender)
+        self.feeds = BackgroundRefresh(recommender.corpus.store)
         self.metrics = Metrics()
         self.writer = Writer()
         self._batcher = Batcher()

@@ -29,7 +29,8 @@ class Progress(Struct):
     """Saved in one transaction with the posts that it speaks of. Times are seconds since 1970."""
 
     newest: str | None = None
-    """The highest position read."""
+    oldest: str = TOP
+    """The highest position read, and the lowest."""
     floor: str = BOTTOM
     """The lowest position wanted."""
     wanted: int | None = None
@@ -65,13 +66,19 @@ class Source(Struct):
     progress: Progress = field(default_factory=Progress)
 
     @property
+    def place(self) -> tuple[str, str]:
+        """The same under each of its names."""
+        return self.address, self.key.casefold()
+
+    @property
     def is_account(self) -> bool:
         return self.kind.endswith("account")
 
     def start_over(self) -> None:
         """Have the history read anew, as far as the limit."""
         progress = self.progress
-        progress.newest, progress.floor, progress.wanted = None, BOTTOM, self.limit
+        progress.newest, progress.oldest = None, TOP
+        progress.floor, progress.wanted = BOTTOM, self.limit
         progress.gaps, progress.round, progress.validators = [], None, {}
 
     def due_at(self) -> float:
@@ -98,10 +105,12 @@ def all_sources(sql: sqlite3.Connection) -> list[Source]:
 
 def define(write: Write, source: Source) -> None:
     number, source.progress.saved_at = number_source(write.sql, source.name), time.time()
+    for known in all_sources(write.sql):
+        # An account made anew under an old name knows nothing of the old one's keys.
+        if known.name == source.name and known.place != source.place:
+            write.sql.execute("DELETE FROM listings WHERE source = ?", [number])
     values = [number, _definition(source), json.encode(source.progress).decode()]
     write.sql.execute("REPLACE INTO follows VALUES (?, ?, ?)", values)
-    if source.progress.newest is None:  # Another server's keys would mean nothing to this one.
-        write.sql.execute("DELETE FROM listings WHERE source = ?", [number])
 
 
 def save_progress(write: Write, source: Source) -> int | None:

@@ -1,7 +1,9 @@
 """The posts that one followed source gave, inside a write."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
+from kg_hashtag.records.posts import Post
 from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.finding import select
 from kg_hashtag.store.revisions import Write
@@ -10,16 +12,30 @@ from kg_hashtag.store.versions import Version, author_key, fingerprint
 _GIVEN = "EXISTS (SELECT 1 FROM origins WHERE origins.row = posts.row AND source = ?)"
 
 
+class Listing(NamedTuple):
+    post: Post
+    key: str
+    position: str
+
+
 class Listings:
     def __init__(self, write: Write, source: int) -> None:
         self.source, self._write, self._sql = source, write, write.sql
 
-    def note(self, listed: Mapping[str, tuple[str, str]]) -> None:
-        """For the id of each post, its key and position."""
+    def note(self, listed: Sequence[Listing]) -> None:
+        """Of posts that have just been stored."""
+        rows = {
+            (post.id, None if post.has_platform_id else post.text): row
+            for row, post in self._with_ids([one.post.id for one in listed if one.post.id])
+        }
         self._sql.executemany(
             "INSERT INTO listings VALUES (?1, ?2, ?3, ?4) ON CONFLICT (row, source)"
             " DO UPDATE SET (key, position) = (?3, ?4) WHERE (key, position) != (?3, ?4)",
-            [(row, self.source, *listed[post.id or ""]) for row, post in self._with_ids(listed)],
+            [
+                (row, self.source, key, position)
+                for post, key, position in listed
+                if (row := rows.get((post.id, None)) or rows.get((post.id, post.text)))
+            ],
         )
 
     def credit(self, ids: Collection[str], author: str) -> None:
@@ -46,12 +62,11 @@ class Listings:
         self._write.remove(orphans)
         return len(orphans)
 
-    def posts_with_ids(self, ids: Collection[str]) -> dict[str | None, Version]:
-        return {post.id: post for _, post in self._with_ids(ids)}
-
-    def ids_of(self, keys: Collection[str]) -> list[str]:
-        rows = as_list(list(self.rows_with_keys(keys)))
-        return [post.id for _, post in select(self._sql, f"row {IN_LIST}", rows) if post.id]
+    def posts_by_key(self, keys: Collection[str]) -> dict[str, Version]:
+        query = f"SELECT row, key FROM listings WHERE source = ? AND key {IN_LIST}"
+        key_of = dict(self._sql.execute(query, [self.source, as_list(list(keys))]))
+        posts = select(self._sql, f"row {IN_LIST}", as_list(list(key_of)))
+        return {key_of[row]: post for row, post in posts}
 
     def rows(self) -> set[int]:
         query = "SELECT row FROM origins WHERE source = ?"

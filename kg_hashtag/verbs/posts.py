@@ -72,13 +72,16 @@ class PostVerbs(OpenFolder):
                     done += size
         report = ingest.report()
         del ingest  # It remembers every post, and indexing needs that memory.
+        self._after_loading()
+        return report
+
+    def _after_loading(self) -> None:
         try:
             self._erase_traces()
         except KgHashtagError as error:
             logging.getLogger(__name__).warning("Traces of deleted posts remain. %s", error)
         self.corpus.refresh()
         self.corpus.save()
-        return report
 
     @verb(requests.Add)
     def add(self, asked: requests.Add) -> LoadReport:
