@@ -12,6 +12,7 @@ API = "/v1"
 JSON_LINES = "application/x-ndjson"
 RETRY_KEY = "Idempotency-Key"
 """A write that is sent again under the same key gets the first one's answer."""
+REVISION_HEADER = "Graph-Revision"
 
 MAX_BODY_BYTES = 16 * 2**20
 

@@ -1,4 +1,4 @@
-"""The routes, the page and the guards, put together."""
+"""The routes and the page, put together."""
 
 import json
 import mimetypes
@@ -12,30 +12,23 @@ from typing import Any
 import msgspec
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as Http
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from kg_hashtag.errors import InputError, KgHashtagError
-from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.arguments import parsed
-from kg_hashtag.records.service import RETRY_KEY
 from kg_hashtag.service.failures import Json, answer_to
-from kg_hashtag.service.guard import Access, Guard
-from kg_hashtag.service.metrics import Stopwatch
 from kg_hashtag.service.openapi import openapi_document
 from kg_hashtag.service.routes import Route, all_routes
-from kg_hashtag.service.service import REVISION_HEADER, Service
+from kg_hashtag.service.service import Service
 
 PAGE = Path(__file__).with_name("page")
 _JSON_TYPE = re.compile(r"application/([\w.-]+\+)?json", re.IGNORECASE)
 
 
-def create_app(recommender: Recommender, access: Access) -> Starlette:
-    service = Service(recommender, access)
-
+def create_app(service: Service) -> Starlette:
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         service.graph.start()
@@ -46,7 +39,7 @@ def create_app(recommender: Recommender, access: Access) -> Starlette:
         service.graph.stop()
 
     async def translate(_: Http, error: Exception) -> Response:
-        return answer_to(error, recommender.corpus.folder)
+        return answer_to(error, service.recommender.corpus.folder)
 
     app = Starlette(lifespan=lifespan)
     for kind in (KgHashtagError, HTTPException, Exception):
@@ -57,18 +50,6 @@ def create_app(recommender: Recommender, access: Access) -> Starlette:
     app.add_route("/", _page)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text.
     app.mount("/page", StaticFiles(directory=PAGE))
-
-    # The last one added is the first to see a request.
-    app.add_middleware(Guard, access=access)
-    if access.origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=access.origins,
-            allow_methods=["GET", "POST"],
-            allow_headers=["Authorization", RETRY_KEY],
-            expose_headers=[REVISION_HEADER],
-        )
-    app.add_middleware(Stopwatch, metrics=service.metrics)
     return app
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -62,9 +63,9 @@ class Guard:
                 else:
                     await _check_user(scope)
             _check_size(int(headers.get("content-length", 0)), limit)
+            return await self._app(scope, _limited(receive, limit), send_safely)
         except HTTPException as error:
             return await refusal(error)(scope, receive, send_safely)
-        return await self._app(scope, _limited(receive, limit), send_safely)
 
     def _check_site(self, headers: Headers) -> None:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -105,6 +106,7 @@ async def _check_user(scope: Scope) -> None:
         )
 
 
+@lru_cache
 def _names_loopback(host: str) -> bool:
     try:
         return is_loopback(urlsplit(f"//{host}").hostname or "")

@@ -1,67 +1,34 @@
-"""Where requests wait: drafts for the next batch, and writes for their turn."""
+"""Where writes wait for their turn."""
 
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from typing import Any, TypeVar
-
-from kg_hashtag.errors import InputError
-from kg_hashtag.records.posts import Post
-from kg_hashtag.records.suggestions import Suggestion
 
 REMEMBERED_WRITES = 10_000
 
 Outcome = TypeVar("Outcome")
-Answer = Callable[[list[Post]], list[list[Suggestion]]]
-Waiting = list[tuple[Post, asyncio.Future[list[Suggestion]]]]
 
 
-class Batcher:
-    """Drafts that arrive together are answered together, which is much cheaper for each.
+class Readers:
+    """Other processes that answer from the same folder. A service in one process has none."""
 
-    No draft waits for company: a batch is whatever came while the last was being answered.
-    """
+    def hold(self, write: int) -> None:
+        """Let them go on answering from the store as it is now."""
 
-    def __init__(self) -> None:
-        self._waiting: dict[Hashable, Waiting] = {}
-        self._tasks: dict[Hashable, asyncio.Task[None]] = {}
-
-    async def suggest(self, draft: Post, options: Hashable, answer: Answer) -> list[Suggestion]:
-        """Callers with equal `options` may be served by one another's `answer`."""
-        future: asyncio.Future[list[Suggestion]] = asyncio.Future()
-        self._waiting.setdefault(options, []).append((draft, future))
-        if options not in self._tasks:
-            self._tasks[options] = asyncio.create_task(self._drain(options, answer))
-        return await asyncio.shield(future)
-
-    async def _drain(self, options: Hashable, answer: Answer) -> None:
-        while batch := self._waiting.pop(options, None):
-            await _settle(batch, answer)
-        del self._tasks[options]
-
-
-async def _settle(batch: Waiting, answer: Answer) -> None:
-    try:
-        answers = await asyncio.to_thread(answer, [draft for draft, _ in batch])
-    except Exception as error:
-        if isinstance(error, InputError) and len(batch) > 1:
-            # One caller's bad draft must not fail the others.
-            for alone in batch:
-                await _settle([alone], answer)
-        else:
-            for _, future in batch:
-                future.set_exception(error)
-    else:
-        for (_, future), found in zip(batch, answers, strict=True):
-            future.set_result(found)
+    async def catch_up(self, write: int) -> None:
+        """Wait until their answers reflect the write."""
 
 
 class Writer:
     """Writes take turns in one thread, so however many queue up, reads still get theirs."""
 
-    def __init__(self) -> None:
+    def __init__(self, readers: Readers) -> None:
+        self._readers, self._numbers = readers, count()
         self._thread = ThreadPoolExecutor(1, "writer")
+        self._under_way: set[asyncio.Future[Any]] = set()
         self._recent: OrderedDict[Hashable, asyncio.Future[Any]] = OrderedDict()
 
     def start(
@@ -69,7 +36,8 @@ class Writer:
     ) -> asyncio.Future[Outcome]:
         """Queue a write, unless one with this key is under way or has succeeded."""
         if (future := self._recent.get(key)) is None:
-            future = asyncio.get_running_loop().run_in_executor(self._thread, write)
+            self._under_way.add(future := asyncio.create_task(self._write(write)))
+            future.add_done_callback(self._under_way.discard)
             if key is not None:
                 self._remember(key, future)
         return asyncio.shield(future)
@@ -77,6 +45,18 @@ class Writer:
     def close(self) -> None:
         """Finish the write that has begun. None of the others was acknowledged."""
         self._thread.shutdown(cancel_futures=True)
+
+    async def _write(self, write: Callable[[], Outcome]) -> Outcome:
+        number = next(self._numbers)
+
+        def in_turn() -> Outcome:
+            self._readers.hold(number)
+            return write()
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, in_turn)
+        finally:
+            await self._readers.catch_up(number)
 
     def _remember(self, key: Hashable, future: asyncio.Future[Any]) -> None:
         def drop_if_failed(_: object) -> None:

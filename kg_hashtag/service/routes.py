@@ -127,9 +127,11 @@ async def _health(service: Service, *_: object) -> Response:
     return Json(await run_in_threadpool(service.graph.health))
 
 
-async def _metrics(service: Service, *_: object) -> Response:
+async def _metrics(service: Service, http: Http, _: object) -> Response:
     """For Prometheus."""
     state, kept = await run_in_threadpool(service.graph.health), service.metrics
     kept.store_revision.set(state.revision)
     kept.graph_revision.set(state.graph_revision or 0)
-    return Response(generate_latest(kept.registry), media_type=CONTENT_TYPE_LATEST)
+    return Response(
+        http.scope["metrics"] + generate_latest(kept.registry), media_type=CONTENT_TYPE_LATEST
+    )

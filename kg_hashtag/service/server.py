@@ -1,18 +1,24 @@
-"""Listening: where that is allowed, and not before the first answer would be quick."""
+"""Listening: where that is allowed, behind which guards, and in how many processes."""
 
 import re
 import socket
-from typing import Any
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 import uvicorn
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
 from kg_hashtag.errors import InputError, ServiceError
-from kg_hashtag.recommender import Recommender
-from kg_hashtag.records.posts import Post
-from kg_hashtag.records.service import TOKEN_VARIABLE, is_loopback
-from kg_hashtag.service.app import create_app
-from kg_hashtag.service.guard import Access
+from kg_hashtag.records.service import RETRY_KEY, REVISION_HEADER, TOKEN_VARIABLE, is_loopback
+from kg_hashtag.service.front import Front
+from kg_hashtag.service.guard import Access, Guard
+from kg_hashtag.service.metrics import Stopwatch
+
+if TYPE_CHECKING:
+    from kg_hashtag.recommender import Recommender
 
 SHORTEST_TOKEN = 16
 SHUTDOWN_SECONDS = 10
@@ -49,22 +55,6 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def warm_up(recommender: Recommender) -> None:
-    """Open the index and load the compiled loops, which no request should have to wait for."""
-    draft = "A first draft about coffee"
-    with Recommender.temporary() as scratch:
-        for number in range(2):
-            scratch.add([Post(f"{draft} {number} #Coffee", "ann")])
-            scratch.suggest(draft, "ann", min_score=0, explain=True)
-        scratch.network(draft)
-    # The first added post would otherwise decode these while requests wait.
-    index = recommender.corpus.refresh()
-    for vocabulary in (index.words, index.spellings):
-        vocabulary.find([])
-    recommender.suggest(draft, explain=True)
-    recommender.complete("c", draft)
-
-
 class _Connection(AutoHTTPProtocol):  # type: ignore[valid-type,misc]
     """Gives all requests on it one `scope["state"]["connection"]`, for the guard's notes."""
 
@@ -72,19 +62,65 @@ class _Connection(AutoHTTPProtocol):  # type: ignore[valid-type,misc]
         super().__init__(app_state={**app_state, "connection": {}}, **others)
 
 
-def make_server(recommender: Recommender, access: Access) -> uvicorn.Server:
-    return uvicorn.Server(
-        uvicorn.Config(
-            create_app(recommender, access),
-            http=_Connection,
-            # Or a caller could name the address of one of the owner's connections as its own.
-            proxy_headers=bool(access.token),
-            ws="none",
-            lifespan="on",
-            log_level="warning",
-            access_log=False,
-            server_header=False,
-            timeout_keep_alive=IDLE_CONNECTION_SECONDS,
-            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+def in_one_process(recommender: "Recommender", access: Access) -> uvicorn.Server:
+    """It takes the least memory, but a slow request holds up the others."""
+    from kg_hashtag.service.app import create_app  # Late, so that a front loads no index.
+    from kg_hashtag.service.queues import Readers
+    from kg_hashtag.service.service import Service
+
+    app = create_app(Service(recommender, access, Readers()))
+    return uvicorn.Server(_config(app, access, {}, lifespan="on"))
+
+
+class WithWorkers(uvicorn.Server):
+    def __init__(
+        self, folder: Path, access: Access, workers: int, on_ready: Callable[[], object]
+    ) -> None:
+        self.front, self._on_ready = Front(folder, access, workers), on_ready
+        pids = {f"quick_{number}": one.pid for number, one in enumerate(self.front.lane.workers, 1)}
+        pids["general"] = self.front.general.pid
+        super().__init__(_config(self.front, access, pids, lifespan="off"))
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        try:
+            await self.front.start(lambda: setattr(self, "should_exit", True))
+            self._on_ready()
+            await super().serve(sockets)
+        finally:
+            await self.front.stop()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Here already, since after a signal `serve` ends by raising that again.
+        await super().shutdown(sockets)
+        await self.front.stop()
+
+
+def _config(
+    app: ASGIApp,
+    access: Access,
+    workers: Mapping[str, Callable[[], int]],
+    lifespan: Literal["on", "off"],
+) -> uvicorn.Config:
+    # The last wrapper is the first to see a request.
+    app = Guard(app, access)
+    if access.origins:
+        app = CORSMiddleware(
+            app,
+            allow_origins=access.origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["Authorization", RETRY_KEY],
+            expose_headers=[REVISION_HEADER],
         )
+    return uvicorn.Config(
+        Stopwatch(app, workers),
+        http=_Connection,
+        # Or a caller could name the address of one of the owner's connections as its own.
+        proxy_headers=bool(access.token),
+        ws="none",
+        lifespan=lifespan,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=IDLE_CONNECTION_SECONDS,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )

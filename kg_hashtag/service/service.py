@@ -1,6 +1,7 @@
 """A recommender as many callers use it at once, none of whom may learn or name a path."""
 
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -13,27 +14,26 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.arguments import values_of
-from kg_hashtag.records.posts import Post
+from kg_hashtag.records.bounds import bounded
+from kg_hashtag.records.service import REVISION_HEADER
 from kg_hashtag.records.settings import Values
 from kg_hashtag.service.background_refresh import BackgroundRefresh
 from kg_hashtag.service.background_sync import BackgroundSync
+from kg_hashtag.service.batches import in_parts
 from kg_hashtag.service.guard import Access
 from kg_hashtag.service.metrics import Metrics
-from kg_hashtag.service.queues import Batcher, Writer
+from kg_hashtag.service.queues import Readers, Writer
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.request import Change, Request
 
-REVISION_HEADER = "Graph-Revision"
-
 
 class Service:
-    def __init__(self, recommender: Recommender, access: Access) -> None:
+    def __init__(self, recommender: Recommender, access: Access, readers: Readers) -> None:
         self.recommender, self.access = recommender, access
         self.graph = BackgroundSync(recommender)
         self.feeds = BackgroundRefresh(recommender.corpus.store)
         self.metrics = Metrics()
-        self.writer = Writer()
-        self._batcher = Batcher()
+        self.writer = Writer(readers)
 
     async def answer(
         self, request: Request[Any], retry_key: str | None = None
@@ -43,10 +43,8 @@ class Service:
             _refuse_file_settings(request.method or DEFAULT_METHOD, request.settings)
         ask = partial(self._ask, request)
         match request:
-            case requests.Suggest(text=text, author=author, at=at):
-                wanted = values_of(request, requests.Ranking)
-                answer = partial(self.recommender.suggest_many, **wanted)
-                return await self._batcher.suggest(Post(text, author, at), repr(wanted), answer), {}
+            case requests.SuggestMany():
+                return await self._suggest_in_parts(request), {}
             case requests.Related() if await run_in_threadpool(self._has_posts):
                 revision: int | None = self.recommender.corpus.revision.number
                 return await run_in_threadpool(ask), {REVISION_HEADER: str(revision)}
@@ -59,10 +57,18 @@ class Service:
                 return await self.writer.start(ask, hash(write) if retry_key else None), {}
         return await run_in_threadpool(ask), {}
 
+    async def _suggest_in_parts(self, asked: requests.SuggestMany) -> list[Any]:
+        found: dict[int, Any] = {}
+        for places, part in await run_in_threadpool(in_parts, asked, self.recommender.corpus):
+            found.update(zip(places, await run_in_threadpool(self._ask, part), strict=True))
+        return [found[place] for place in range(len(found))]
+
     def _ask(self, request: Request[Any]) -> Any:
         if isinstance(request, requests.Forget) and request.source:
             request.source = self._path_of(str(request.source))
-        found = self.recommender.ask(request)
+        # Without settings, the work is what the folder's owner has chosen.
+        with bounded() if vars(request).get("settings") else nullcontext():
+            found = self.recommender.ask(request)
         if isinstance(request, requests.Add):
             self.metrics.posts_added.inc(found.added)
         if isinstance(request, requests.Stats):

@@ -47,6 +47,9 @@ def verb(
 
 
 class OpenFolder:
+    recent_enough: int | None = None
+    """An index of this revision or a later one need not catch up. The service's workers set it."""
+
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         """Open or create a data folder: this one, `KG_HASHTAG_HOME`, or the platform's."""
         self.corpus = Corpus(None if folder is _NO_FOLDER else data_folder(folder))
@@ -80,7 +83,9 @@ class OpenFolder:
     def _index(self) -> Iterator[Index]:
         """The index, up to date and unchanging until the block ends."""
         with self.corpus.lock:
-            yield self.corpus.refresh()
+            corpus, enough = self.corpus, self.recent_enough
+            may_lag = enough is not None and corpus.revision.number >= enough
+            yield corpus.index if may_lag else corpus.refresh()
 
     def _erase_traces(self) -> None:
         corpus = self.corpus

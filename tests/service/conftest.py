@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from kg_hashtag import Client, Post, Recommender
-from kg_hashtag.service import server
+from kg_hashtag.service import server, warming
 from kg_hashtag.service.guard import Access
 
 FIRST_DAY = datetime(2024, 3, 1, 9, tzinfo=UTC)
@@ -35,7 +35,7 @@ def _synced_folder(tmp_path_factory, posts):
         patch.delenv("NEO4J_URI", raising=False)
         recommender.add(posts)
         recommender.sync_graph()
-        server.warm_up(recommender)
+        warming.warm_up(recommender)
     return folder
 
 
@@ -55,7 +55,7 @@ def serve():
             access = Access(max_upload_bytes, **access)
             listener = running.enter_context(server.listen("127.0.0.1", 0, access))
             own = running.enter_context(Recommender(recommender.corpus.folder))
-            served = server.make_server(own, access)
+            served = server.in_one_process(own, access)
             thread = threading.Thread(target=served.run, args=[[listener]])
             thread.start()
             running.callback(thread.join)

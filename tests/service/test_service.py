@@ -13,9 +13,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from kg_hashtag import AsyncClient, Client, Post
-from kg_hashtag.errors import InputError
 from kg_hashtag.service import background_sync
-from kg_hashtag.service.queues import Batcher
 
 
 def wait_until(condition):
@@ -95,24 +93,6 @@ def test_concurrent_callers_each_get_their_own_answer(url, loaded):
         )
 
 
-def test_a_bad_draft_fails_alone_in_its_batch():
-    sizes = []
-
-    def answer(drafts):
-        sizes.append(len(drafts))
-        if any(draft.text == "bad" for draft in drafts):
-            raise InputError("Bad.")
-        return [draft.text for draft in drafts]
-
-    async def ask_all():
-        batcher = Batcher()
-        asked = (batcher.suggest(Post(text), "same", answer) for text in ("a", "bad", "b"))
-        return await asyncio.gather(*asked, return_exceptions=True)
-
-    first, bad, last = asyncio.run(ask_all())
-    assert (first, type(bad), last, sizes[0]) == ("a", InputError, "b", 3)
-
-
 def test_suggestions_do_not_wait_for_a_queued_write(client, loaded):
     adding = threading.Thread(target=client.add, args=[[Post("Waiting #Queue")]])
     with loaded.corpus.store.writing():
@@ -156,7 +136,7 @@ def test_mastodons_shape(http, url):
 
 def test_metrics_count_requests_by_route(client, http):
     client.add([Post("One more #Post")])
-    for path in ("/v1/stats", "/v1/stats", "/no/such/path", "/"):
+    for path in ("/", "/v1/stats", "/v1/stats", "/no/such/path"):
         http.get(path)
     samples = {
         (sample.name, *sorted(sample.labels.values())): sample.value
