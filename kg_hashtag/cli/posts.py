@@ -19,7 +19,7 @@ from kg_hashtag.verbs import requests
 commands = typer.Typer()
 
 SECONDS_BEFORE_BAR = 0.5
-PROBLEMS_SHOWN = 10
+PROBLEMS_SHOWN = LAYOUTS_SHOWN = 10
 
 
 @commands.command()
@@ -61,6 +61,12 @@ def _describe(report: LoadReport) -> None:
         + (", ".join(f"{n:,} {change}" for change, n in changes.items() if n) or "nothing new")
         + "."
     )
+    for one in report.layouts[:LAYOUTS_SHOWN]:
+        files = one.file + (f" and {one.files - 1:,} more" if one.files > 1 else "")
+        fields = ", ".join(f"{part} from {path!r}" for part, path in one.fields.items())
+        say(f"Layout of {files}: {one.layout}; {fields}.")
+    if len(report.layouts) > LAYOUTS_SHOWN:
+        say(f"Those are the first {LAYOUTS_SHOWN} layouts; --json lists all.")
     if report.skipped:
         reasons = sorted(report.skipped.items(), key=lambda item: -item[1])
         say("Left out: " + ", ".join(f"{reason} {n:,}" for reason, n in reasons) + ".")

@@ -22,6 +22,7 @@ from xopen import xopen
 
 from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError, KgHashtagError
+from kg_hashtag.records.posts import LayoutReport
 
 MEGABYTE = 2**20
 HEAD_BYTES = MEGABYTE
@@ -67,6 +68,8 @@ class Content:
         self.head = self.stream.peek()
         marked = json.detect_encoding(self.head)
         self.encoding = encoding if encoding and marked == "utf-8" else marked
+        self.layouts: list[LayoutReport] = []
+        """Its reader adds how it took the file, or each sheet of it."""
 
     @cached_property
     def head_text(self) -> str:

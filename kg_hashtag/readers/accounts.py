@@ -1,14 +1,37 @@
-"""Protected authors, in JSON that lists accounts apart from their posts, as X's API v2 does."""
+"""Authors, in a file that names or lists its accounts apart from their posts."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from kg_hashtag.readers.columns import is_blank, plain_name
-from kg_hashtag.readers.privacy import ACCOUNT, ACCOUNT_NAME, MAX_DEPTH, of_fields
+from kg_hashtag.readers.columns import is_blank, plain_name, usual_field
+from kg_hashtag.readers.privacy import ACCOUNT, ACCOUNT_NAME, MAX_DEPTH, marks_among, of_fields
 
 _LIST_OF_ACCOUNTS = re.compile("(users|accounts|authors|profiles|people|members)$")
+
+
+def is_list_of(name: str) -> bool:
+    """Whether a list, a sheet or a file is named for accounts."""
+    return bool(_LIST_OF_ACCOUNTS.search(plain_name(name)))
+
+
+def author_around(envelope: Mapping[str, Any]) -> str | None:
+    """The account that the fields around a list of posts name."""
+    author = usual_field(envelope, "author")
+    if type(author) is dict:
+        author = usual_field(author, "author") or author.get("name")
+    return author.strip() or None if type(author) is str else None
+
+
+def protected_in_table(rows: Iterable[Sequence[Any]]) -> set[str]:
+    """The ids and names of the protected accounts in a sheet of accounts."""
+    rest = iter(rows)
+    headers = (tuple(map(str, cells)) for cells in rest)
+    # A title such as "Protected" stands alone.
+    header = next((it for it in headers if marks_among(it) and sum(map(bool, it)) > 1), ())
+    listed = (dict(zip(header, cells, strict=False)) for cells in rest)
+    return set().union(*(_names_of_account(one) for one in listed if of_fields(one)))
 
 
 def protected_authors(envelope: Mapping[str, Any], depth: int = 0) -> set[str]:
@@ -17,7 +40,7 @@ def protected_authors(envelope: Mapping[str, Any], depth: int = 0) -> set[str]:
     for key, value in envelope.items():
         if type(value) is dict and depth < MAX_DEPTH:
             names |= protected_authors(value, depth + 1)
-        elif type(value) is list and _LIST_OF_ACCOUNTS.search(plain_name(key)):
+        elif type(value) is list and is_list_of(key):
             protected = (one for one in value if type(one) is dict and of_fields(one))
             names.update(*map(_names_of_account, protected))
     return names
@@ -39,7 +62,7 @@ def _names_of_account(account: Any) -> set[str]:
     """Of an account's object, or of a bare id or name."""
     fields = account if type(account) is dict else {"id": account}
     return {
-        str(value).removeprefix("@").casefold()
+        str(value).strip().removeprefix("@").removesuffix(".0").casefold()
         for key, value in fields.items()
         if not is_blank(value) and re.fullmatch(f"{ACCOUNT}?{ACCOUNT_NAME}", plain_name(key))
     }

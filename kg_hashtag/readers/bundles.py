@@ -14,6 +14,7 @@ from kg_hashtag.disk.opening import Content, File, check_expansion, file_at, ope
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers import privacy
 from kg_hashtag.readers.formats import SUFFIXES
+from kg_hashtag.readers.problems import Audience
 from kg_hashtag.records.posts import Skipped
 
 Bundle = dict[str, File]
@@ -50,18 +51,34 @@ EXPORTS = [
     ),
     Export(r"actor\.json", r"outbox\.json", "a Mastodon archive with no outbox.json"),
     Export(
-        r"(your_instagram_activity|personal_information|messages/inbox)/.*",
-        r"(posts_\d+|reels|igtv_videos)\.json",
-        "an Instagram export with no posts_1.json. Ask Instagram for JSON, not HTML",
+        r"(your_(instagram|facebook)_activity|[\w'’]+_activity_across_facebook|messages/inbox"
+        r"|(personal|profile)_information)/.*|threads/threads_and_replies\.\w+"
+        r"|(account_history|seen_content|uploaded_contacts)\.json",
+        r"(?<!_insights/)(posts(_\d+)?|reels|igtv_videos|media|threads_and_replies"
+        r"|(your|profile)_posts(__\w+|_\d+)?)\.json",
+        "an export of Instagram, Threads or Facebook with no posts. Ask Meta for JSON, not HTML",
         (
+            "personal_information.json",
             "../../personal_information/personal_information/personal_information.json",
             "../personal_information/personal_information.json",
             "../account_information/personal_information.json",
+            "profile.json",
         ),
         re.compile(
             r'(?i)"(private account|privates konto|compte priv|cuenta privada|conta privada'
-            r'|account privato)[^"]*": *{[^}]*"value": *"(true|wahr|vrai|verdade\w+|vero)"'
+            r'|account privato|priv[^"]{1,12}account)[^"]*": *({[^}]*"value": *")?'
+            r"(true|wahr|vrai|verdade\w+|vero|waar)\b"
         ).search,
+    ),
+    Export(
+        r"user_data_tiktok\.json|(Your )?Activity/(Login|Watch|Browsing) History\.txt",
+        r"user_data(_tiktok)?\.json",
+        "a TikTok export with no user_data_tiktok.json. Ask TikTok for JSON, not TXT",
+    ),
+    Export(
+        r"(chats/chat_\d+/)?photos/photo_\d+@.*|export_results\.html",
+        r"result\.json",
+        "a Telegram export with no result.json. Export it as JSON, not HTML",
     ),
     Export(
         r"(Connections|Profile|Invitations|Registration|Reactions(_\d+)?)\.csv",
@@ -114,11 +131,18 @@ def choose(bundle: Bundle, name: str) -> tuple[list[File], list[Skipped]]:
     paths = paths or [path for path in visible if not bundle[path].suffix]
     found = {export: tops for export in EXPORTS if (tops := _top_folders(export, visible))}
 
-    def in_folder_of_messages(path: str) -> bool:
-        return any(map(privacy.of_name, path.split("/")[:-1]))
+    def audience_of_folder(path: str) -> Audience:
+        folders = path.split("/")[:-1]
+        least = privacy.RESTRICTED if "_drafts" in folders else privacy.PUBLIC  # As Jekyll has it.
+        return max([least, *map(privacy.of_part, folders)])
+
+    def reason_to_pass_over(path: str) -> str:
+        if _MESSAGES.search(path) or audience_of_folder(path) is privacy.DIRECT:
+            return "file of direct messages"
+        return "file in a private folder" if audience_of_folder(path) else "other file"
 
     def holds_posts(path: str) -> bool:
-        if _ABOUT_THE_FILES.search(path) or in_folder_of_messages(path):
+        if _ABOUT_THE_FILES.search(path) or audience_of_folder(path):
             return False
         owners = [export for export, tops in found.items() if path.startswith(tops)]
         return not owners or any(re.search(f"(^|/)({owner.posts})$", path) for owner in owners)
@@ -127,13 +151,8 @@ def choose(bundle: Bundle, name: str) -> tuple[list[File], list[Skipped]]:
     if not chosen:
         what = f"is {next(iter(found)).missing}" if found else "holds no file of posts"
         raise InputError(f"{name} {what}.")
-    return list(chosen.values()), [
-        Skipped("file of direct messages")
-        if _MESSAGES.search(path) or in_folder_of_messages(path)
-        else Skipped("other file")
-        for path in paths
-        if path not in chosen
-    ]
+    passed_over = [Skipped(reason_to_pass_over(path)) for path in paths if path not in chosen]
+    return list(chosen.values()), passed_over
 
 
 def is_of_private_account(file: File) -> bool:

@@ -1,44 +1,76 @@
-"""Which column of a spreadsheet, or field of a JSON object, holds which part of a post."""
+"""The usual names of each part of a post, as a spreadsheet's column or a JSON object's field."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
-from kg_hashtag.readers.problems import shown
-from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.text.folding import bare_letters, fold
 
 
 def _joined(firsts: str, lasts: str) -> str:
-    return " ".join(first + last for first in firsts.split() for last in lasts.split())
+    return " ".join(first + last for first in firsts.split() for last in lasts.split()) + " "
 
 
 _EVENTS = "created creation published publish publication posted posting post tweet sent scheduled"
+_WHEN_PUBLISHED = (
+    "takenat takenattimestamp createtime createtimeiso pubdate uploaddate dateutc"
+    " veröffentlichungsdatum veröffentlichungszeitpunkt veröffentlichtam erstelltam"
+    " datedepublication heuredepublication datedecréation publiéle fechadepublicación"
+    " horadepublicación fechadecreación fechayhora datadepublicação datadapublicação"
+    " horáriodepublicação dataehora datadipubblicazione orariodipubblicazione dataeora"
+    " publicatiedatum datapublikacji dato tarih tanggal дата датапубликации 日付 日時 投稿日"
+    " 投稿日時 日期 发布时间 發佈時間 时间 날짜 작성일 게시일 التاريخ "
+)
+_COUNT = "s count scount "
+_IN_METRICS = "publicmetrics metrics stats statistics total num number numberof n post "
+_DESCRIPTION = (
+    "description desc postdescription videodescription videotitle selftext beschreibung"
+    " descripción descrição descrizione beschrijving opis açıklama описание 説明 描述 설명"
+)
 
-# For each part, its usual names as `plain_name` gives them, the most telling first.
+# For each part, its usual names without spaces or punctuation, the most telling first.
 _USUAL_NAMES = {
     "text": "fulltext text sharecommentary rawcontent "
     + _joined("post tweet status message caption draft", "text content body copy message caption")
-    + " caption content message body copy tweet toot commentary"
-    + " texte texto testo tekst inhalt beitrag contenu contenido mensaje legende post draft",
+    + "caption content message body copy tweet toot commentary"
+    " texte texto testo tekst inhalt beitrag contenu contenido mensaje legende post draft"
+    " beitragstext bildunterschrift nachricht textedelapublication textodelapublicación"
+    " textodelpost textodopost textodapublicação conteúdo legenda mensagem leyenda contenuto"
+    " didascalia messaggio inhoud bericht treść metin içerik teks konten текст сообщение"
+    " 本文 投稿内容 投稿本文 ツイート本文 テキスト キャプション 内容 內容 正文 文本 微博正文"
+    " 본문 내용 텍스트 النص " + _DESCRIPTION,
     "author": "author username screenname handle acct user account "
     + _joined("author user account owner", "username screenname handle name")
-    + " postedby createdby profile auteur autor autore authorid userid",
+    + "postedby createdby profile auteur autor autore userposted authorid userid"
+    " uniqueid authoruniqueid authormeta authormetaname pagename uploader"
+    " benutzername verfasser utilisateur nomdutilisateur usuario nombredeusuario nomedeusuário"
+    " nombredeusuariodelacuenta nombredelapágina nomedeusuáriodaconta nomedapágina autora utente"
+    " nomeutente gebruikersnaam yazar penulis автор пользователь 投稿者 ユーザー名 作者 用户名"
+    " 작성자",
     "date": _joined(_EVENTS, "at on date datetime utc")
-    + " datetime dateandtime timestamp date "
+    + "datetime dateandtime timestamp date "
     + _joined("date", _EVENTS)
-    + " created published posted datum fecha "
+    + "created published posted datum fecha "
     + _joined(_EVENTS, "time timestamp")
-    + " time",
-    "clock": "time " + _joined(_EVENTS, "time") + " uhrzeit heure hora",
-    "id": "idstr tweetid postid statusid id",
-    "link": "sharelink tweetpermalink postlink permalink tweeturl posturl",
-    "tags": "hashtags tags",
+    + _WHEN_PUBLISHED
+    + "time",
+    "clock": "time " + _joined(_EVENTS, "time") + "uhrzeit heure hora horário ora tijd время 時刻",
+    "id": "idstr tweetid postid statusid id beitragsid identificadordelapublicación",
+    "tags": "hashtags tags хэштеги ハッシュタグ 해시태그",
     "edited_at": "editedat",
     "repost": "retweetedstatusid retweetedstatus isretweet isrepost reblog",
+    "likes": _joined("like favorite favourite digg reaction", _COUNT)
+    + _joined(_IN_METRICS, "likes likecount diggcount favorites reactions")
+    + "like favs hearts gefälltmir gefälltmirangaben reaktionen jaime mentionsjaime réactions"
+    " megusta reacciones curtidas gostos reações mipiace polubienia beğeni beğeniler suka лайки"
+    " いいね いいね数 点赞 点赞数 좋아요",
+    "reposts": _joined("repost retweet reblog boost renote share", _COUNT)
+    + _joined(_IN_METRICS, "reposts retweets shares repostcount retweetcount sharecount")
+    + "forwards geteilt geteilteinhalte partages compartidos vecesquesecompartió"
+    " compartilhamentos partilhas condivisioni репосты リポスト リツイート 转发 转发数 공유",
 }
-_BLANKS = {"", "-", "–", "n/a", "#n/a", "nan", "nat", "null"}
+BLANKS = {"", "-", "–", "n/a", "#n/a", "nan", "nat", "null"}
 _FALSE = {"false", "0", "0.0", "no", "n", "none", "falsch", "nein", "faux", "non", "falso", "não"}
 _ASIDE = re.compile(r"\([^()]*\)|[\W_]")
 
@@ -52,11 +84,47 @@ class Columns(NamedTuple):
     clock: int | None
     """The time of day, where it stands apart from the date."""
     id: int | None
-    link: int | None
-    """The post's own address."""
     tags: int | None
     edited_at: int | None
     repost: int | None
+    """Whether the record is one."""
+    likes: int | None
+    reposts: int | None
+
+
+@lru_cache(maxsize=1024)
+def find_columns(header: tuple[str, ...], named: tuple[tuple[str, str], ...] = ()) -> Columns:
+    """`named` gives some parts their headings. A part that is given "" is left without one."""
+    found = {part: position_of(header, name) if name else None for part, name in named}
+    for part in _USUAL_NAMES:
+        free = (at for at in candidates(header, part) if at not in found.values())
+        found.setdefault(part, next(free, None))
+    # Anything may have a description. A post's comes with a date, hashtags or likes.
+    text, has_more = found["text"], {found[part] for part in ("date", "tags", "likes")} != {None}
+    if text is not None and "text" not in dict(named) and is_description(header[text]):
+        found["text"] = text if has_more or position_of(header, "data") is not None else None
+    return Columns(**found)
+
+
+def candidates(header: tuple[str, ...], part: str) -> list[int]:
+    """The positions of the headings that may mean this part, the likeliest first."""
+    ranks, positions = _ranks(part), _positions(header)
+    return [positions[name] for name in sorted(positions.keys() & ranks, key=ranks.__getitem__)]
+
+
+def position_of(header: tuple[str, ...], name: str) -> int | None:
+    if name in header:
+        return header.index(name)
+    return None if "*" in name else _positions(header).get(plain_name(name))  # That is a path.
+
+
+def usual_field(fields: Mapping[str, Any], part: str) -> Any:
+    at = getattr(find_columns(tuple(fields)), part)
+    return None if at is None else list(fields.values())[at]
+
+
+def is_description(name: str) -> bool:
+    return _ranks("text").get(plain_name(name), 0) >= _ranks("text")["description"]
 
 
 def plain_name(name: object) -> str:
@@ -66,7 +134,7 @@ def plain_name(name: object) -> str:
 
 
 def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and cell.strip().lower() in _BLANKS)
+    return cell is None or (isinstance(cell, str) and cell.strip().lower() in BLANKS)
 
 
 def is_set(cell: object) -> bool:
@@ -74,26 +142,12 @@ def is_set(cell: object) -> bool:
     return bool(cell) and not is_blank(cell) and str(cell).strip().lower() not in _FALSE
 
 
+@cache
+def _ranks(part: str) -> dict[str, int]:
+    names = dict.fromkeys(map(plain_name, _USUAL_NAMES[part].split()))
+    return {name: rank for rank, name in enumerate(names)}
+
+
 @lru_cache(maxsize=1024)
-def find_columns(header: tuple[str, ...], options: ReadOptions) -> Columns:
-    position_of = {plain_name(name): at for at, name in reversed(list(enumerate(header)))}
-    found = {
-        part: header.index(name) if name in header else position_of.get(plain_name(name))
-        for part, name in options.named_columns().items()
-    }
-    for part, names in _USUAL_NAMES.items():
-        present = (position_of[name] for name in names.split() if name in position_of)
-        found.setdefault(part, next((at for at in present if at not in found.values()), None))
-    return Columns(**found)
-
-
-def missing_column(header: Sequence[str], options: ReadOptions) -> str | None:
-    """What to tell the user, if the text's column or one that they named is not in a header."""
-    columns = find_columns(tuple(header), options)
-    named = options.named_columns()
-    for part in ["text", *named]:
-        if getattr(columns, part) is None:
-            wanted = shown(named[part]) if part in named else "with a usual name for the text"
-            names = ", ".join([shown(name) for name in header if name][:12]) or "none"
-            return f"has no column {wanted}. Give --{part}-column; the names found are {names}."
-    return None
+def _positions(header: tuple[str, ...]) -> dict[str, int]:
+    return {plain_name(name): at for at, name in reversed(list(enumerate(header)))}

@@ -20,11 +20,17 @@ _IN_OBJECT = ("count", "total_count", "totalItems", "total", "value", "summary")
 
 def count_of(cell: object) -> int | None:
     """None for a blank, and for whatever else is no count, such as the -1 of hidden likes."""
+    if cell is None:
+        return None
     if type(cell) is str:
-        cell = int(cell) if cell.isdecimal() and len(cell) < 12 else _number(cell.strip().lower())
+        if len(cell) < 10 and cell.isdecimal():
+            return int(cell)
+        cell = _number(cell.strip().lower())
     elif type(cell) is dict:
         inner = (cell[key] for key in _IN_OBJECT if key in cell)
         return count_of(next(inner, None))
+    elif type(cell) is list and cell and all(type(one) is dict and "count" in one for one in cell):
+        cell = sum(count_of(one) or 0 for one in cell)  # One for each kind of reaction.
     if type(cell) is float and cell.is_integer():
         cell = int(cell)
     return cell if type(cell) is int and 0 <= cell <= _MOST else None

@@ -10,6 +10,7 @@ from typing import cast
 from zoneinfo import ZoneInfo, available_timezones
 
 from kg_hashtag.errors import InputError
+from kg_hashtag.readers.columns import BLANKS
 from kg_hashtag.readers.problems import BAD_DATE, Found, Item, bad, located, shown
 from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import Record
@@ -23,6 +24,7 @@ _AMERICAN_ZONES = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los
 """Short for standard or daylight time, whichever holds, and so not in the tz database."""
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
+_NO_DATE = {*BLANKS, "tbd", "tba", "?", "none", '""'}
 _NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d+)?")
 _TIME_WITH_POINT = re.compile(r"(?<=\d )(\d\d?)\.([0-5]\d)()$")
 _TIME = re.compile(r"(?<![\d:])(\d\d?):([0-5]\d)(?::([0-6]\d(?:[.,]\d+)?))?(?![\d:])")
@@ -129,6 +131,8 @@ class Dates:
         if len(text) == 30:
             with suppress(ValueError):
                 return from_x(text)
+        if text[:1] in ("'", '"'):  # As a table made from JSON may keep them.
+            return self._parse(text.strip("'\""))
         text = " ".join(text.split())
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
@@ -160,6 +164,19 @@ class Dates:
                 raise AmbiguousDateError
             [day_first], self._relied_on_order = self._seen, True
         return date(year, month, day) if day_first else date(year, day, month)
+
+
+def is_undated(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and cell.strip().lower() in _NO_DATE)
+
+
+def is_date(cell: object) -> bool:
+    """With day and month in either order."""
+    try:
+        Dates().parse(cell)
+    except ValueError as error:
+        return isinstance(error, AmbiguousDateError)
+    return True
 
 
 def from_x(text: str) -> datetime:

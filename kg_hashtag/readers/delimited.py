@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from kg_hashtag.disk.opening import MAX_RECORD_BYTES, Content, too_long
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import privacy, rows
+from kg_hashtag.readers import privacy, rows, tables
 from kg_hashtag.readers.problems import Item
-from kg_hashtag.readers.rows import Header, Row
+from kg_hashtag.readers.tables import Header, Row
 from kg_hashtag.records.reading import ReadOptions
 
 _SEPARATORS = ",;\t|"
@@ -21,7 +21,7 @@ _HEADING = re.compile(r" ?([^\s#]+( [^\s#]+){0,2})?")
 _TEXT_AFTER_QUOTES = re.compile(r'(?m)(^|\t)"[^"\t\n]+"[^"\t\r\n]')
 
 
-class Layout(NamedTuple):
+class Dialect(NamedTuple):
     separator: str
     is_padded: bool
     """Whether a space follows each separator, as when a file is typed by hand."""
@@ -30,15 +30,16 @@ class Layout(NamedTuple):
     header: Header
 
     @property
-    def dialect(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         quotes = {} if self.is_quoted else {"quoting": csv.QUOTE_NONE, "quotechar": None}
         return {"delimiter": self.separator, "skipinitialspace": self.is_padded, **quotes}
 
 
 def read(content: Content, options: ReadOptions) -> Iterator[Item]:
-    layout = layout_of(content, options)
-    table = rows_of(content.lines(), layout, content.name)
-    return rows.with_listed_tags(rows.posts_under(layout.header, table, content.name, options))
+    dialect = dialect_of(content, options)
+    content.layouts.append(dialect.header.fields.report(content.name, "CSV"))
+    table = rows_of(content.lines(), dialect, content.name)
+    return rows.with_listed_tags(tables.posts_under(dialect.header, table, content.name, options))
 
 
 def is_table(content: Content, options: ReadOptions) -> bool:
@@ -49,7 +50,7 @@ def is_table(content: Content, options: ReadOptions) -> bool:
     if content.suffix in (".csv", ".tsv") or options.named_columns():
         return True
     _, header, top = _split(content, options)
-    filled = [row for row in top if rows.is_filled(row.cells)]
+    filled = [row for row in top if tables.is_filled(row.cells)]
     if header is None and has_marked_headings(content, options):
         return True
     if header is None and (content.suffix == ".txt" or len(filled) < 3):
@@ -65,10 +66,18 @@ def is_table(content: Content, options: ReadOptions) -> bool:
     return 2 * sum(len(cells) >= len(names) > 1 for cells in regular) > len(below)
 
 
+def has_table_on_top(content: Content, options: ReadOptions) -> bool:
+    """Of a file that is named as a note."""
+    _, header, _ = _split(content, options)
+    return bool(
+        header and header.line == 1 and len(header.names) > 1 and is_table(content, options)
+    )
+
+
 def has_marked_headings(content: Content, options: ReadOptions) -> bool:
     """Whether it is a table that says who may see its rows, even with no known column of text."""
-    filled = [row.cells for row in _split(content, options)[2] if rows.is_filled(row.cells)]
-    for at, names in enumerate(filled[: rows.HEADER_WITHIN_ROWS]):
+    filled = [row.cells for row in _split(content, options)[2] if tables.is_filled(row.cells)]
+    for at, names in enumerate(filled[: tables.HEADER_WITHIN_ROWS]):
         if _may_be_headings(names):
             below = filled[at + 1 :]
             fits = 2 * sum(len(cells) >= len(names) for cells in below) > len(below)
@@ -76,15 +85,15 @@ def has_marked_headings(content: Content, options: ReadOptions) -> bool:
     return False
 
 
-def layout_of(content: Content, options: ReadOptions) -> Layout:
+def dialect_of(content: Content, options: ReadOptions) -> Dialect:
     separator, header, top = _split(content, options)
     if header is None:
-        raise rows.no_header(content.name, top, options)
+        raise tables.no_header(content.name, top, options)
     is_quoted = separator != "\t" or not _TEXT_AFTER_QUOTES.search(content.head_text)
-    return Layout(separator, _is_padded(header.names), is_quoted, header)
+    return Dialect(separator, _is_padded(header.names), is_quoted, header)
 
 
-def rows_of(lines: Iterable[str], layout: Layout, name: str) -> Iterator[Row]:
+def rows_of(lines: Iterable[str], dialect: Dialect, name: str) -> Iterator[Row]:
     """Every row, the header and any title included."""
 
     start = size = 0
@@ -97,9 +106,9 @@ def rows_of(lines: Iterable[str], layout: Layout, name: str) -> Iterator[Row]:
             yield line
 
     # Leniently read, one stray quote would silently swallow the rows after it.
-    reader = csv.reader(measured(), strict=True, **layout.dialect)
+    reader = csv.reader(measured(), strict=True, **dialect.settings)
     # With one column, a separator can only be part of the text.
-    is_one_column = len(layout.header.names) == 1
+    is_one_column = len(dialect.header.names) == 1
     while True:
         start, size = reader.line_num + 1, 0
         try:
@@ -116,7 +125,7 @@ def rows_of(lines: Iterable[str], layout: Layout, name: str) -> Iterator[Row]:
             misquoted = 'a quote is out of place; inside a quoted text, write it twice ("")'
             yield Row(start, [], too_large if "field limit" in str(error) else misquoted)
         else:
-            yield Row(start, [layout.separator.join(cells)] if is_one_column and cells else cells)
+            yield Row(start, [dialect.separator.join(cells)] if is_one_column and cells else cells)
 
 
 def _split(content: Content, options: ReadOptions) -> tuple[str, Header | None, list[Row]]:
@@ -130,10 +139,10 @@ def _split(content: Content, options: ReadOptions) -> tuple[str, Header | None, 
     for separator in declared[1] if declared else "\t" if options.format == "tsv" else _SEPARATORS:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
         top, start = [], 1
-        for cells in islice(reader, 2 * rows.HEADER_WITHIN_ROWS):
+        for cells in islice(reader, 2 * tables.HEADER_WITHIN_ROWS):
             top.append(Row(start, cells))
             start = reader.line_num + 1
-        header = rows.find_header(top[: rows.HEADER_WITHIN_ROWS], options)
+        header = tables.find_header(top[: tables.HEADER_WITHIN_ROWS], options, content.name)
         if header:
             merit = header.known_names, len(header.names)
         else:

@@ -12,7 +12,7 @@ from pathlib import Path
 from kg_hashtag.disk.opening import Content, file_at, name_of, on_disk, opened, translated
 from kg_hashtag.disk.writing import FORMULA_STARTS
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import delimited, rows, workbooks
+from kg_hashtag.readers import delimited, rows, tables, workbooks
 from kg_hashtag.readers.bundles import in_archive
 from kg_hashtag.readers.columns import plain_name
 from kg_hashtag.readers.dates import dated
@@ -61,22 +61,26 @@ def read_drafts(file: str | os.PathLike[str], options: ReadOptions | None = None
 
 
 def _from_delimited(content: Content, options: ReadOptions) -> DraftFile:
-    name, layout, lines = content.name, delimited.layout_of(content, options), list(content.lines())
-    table = list(delimited.rows_of(lines, layout, name))
-    items = list(rows.with_listed_tags(rows.posts_under(layout.header, table, name, options)))
+    name, dialect, lines = (
+        content.name,
+        delimited.dialect_of(content, options),
+        list(content.lines()),
+    )
+    table = list(delimited.rows_of(lines, dialect, name))
+    items = list(rows.with_listed_tags(tables.posts_under(dialect.header, table, name, options)))
     posts, problems = _drafts(items, name, options)
 
     def with_tags(cells: Sequence[str]) -> bytes:
-        [column] = _columns([(layout.header, items)], cells)
+        [column] = _columns([(dialect.header, items)], cells)
         try:
-            return "".join(_with_column(lines, table, layout, column)).encode(content.encoding)
+            return "".join(_with_column(lines, table, dialect, column)).encode(content.encoding)
         except UnicodeEncodeError as error:
             raise InputError(
                 f"{content.encoding} cannot hold {error.object[error.start : error.end]!r} of a"
                 f" suggested tag. Save {name} as UTF-8."
             ) from error
 
-    return DraftFile(posts, problems, ".tsv" if layout.separator == "\t" else ".csv", with_tags)
+    return DraftFile(posts, problems, ".tsv" if dialect.separator == "\t" else ".csv", with_tags)
 
 
 def _from_workbook(content: Content, options: ReadOptions) -> DraftFile:
@@ -86,10 +90,10 @@ def _from_workbook(content: Content, options: ReadOptions) -> DraftFile:
         for sheet in workbooks.sheets_in(data, name, options)
     ]
     posts, problems = _drafts([item for sheet in sheets for item in sheet.items], name, options)
-    tables = {sheet.name: (sheet.header, sheet.items) for sheet in sheets if sheet.header}
+    headed = {sheet.name: (sheet.header, sheet.items) for sheet in sheets if sheet.header}
 
     def with_tags(cells: Sequence[str]) -> bytes:
-        columns = dict(zip(tables, _columns(tables.values(), cells), strict=True))
+        columns = dict(zip(headed, _columns(headed.values(), cells), strict=True))
         with translated(name):
             return workbooks.with_column(data, columns)
 
@@ -116,14 +120,14 @@ def _problems(records: Iterable[Record]) -> list[Skipped]:
 
 
 def _columns(
-    tables: Iterable[tuple[rows.Header, Iterable[Item]]], cells: Sequence[str]
+    sheets: Iterable[tuple[tables.Header, Iterable[Item]]], cells: Sequence[str]
 ) -> list[_Column]:
     """The cells, which are in the order of the drafts, shared out among their tables."""
     rest = iter(cells)
     return [
         {header.line: _free_heading(header.names)}
         | {item.place[0] or 0: next(rest) for item in items if isinstance(item, Found)}
-        for header, items in tables
+        for header, items in sheets
     ]
 
 
@@ -134,11 +138,11 @@ def _free_heading(names: Sequence[str]) -> str:
 
 
 def _with_column(
-    lines: list[str], table: list[rows.Row], layout: delimited.Layout, column: Mapping[int, str]
+    lines: list[str], table: list[tables.Row], dialect: delimited.Dialect, column: Mapping[int, str]
 ) -> Iterable[str]:
     """Each row as it was typed, with its quotes and its line end, and then the new cell."""
-    header, gap = layout.header, layout.separator + " " * layout.is_padded
-    width = max(len(row.cells) for row in table if row.line in column)
+    header, gap = dialect.header, dialect.separator + " " * dialect.is_padded
+    width = max(len(header.names), *(len(row.cells) for row in table if row.line in column))
     ends = [row.line for row in table[1:]] + [len(lines) + 1]
     for (line, cells, _), end in zip(table, ends, strict=True):
         typed = "".join(lines[line - 1 : end - 1])
@@ -150,19 +154,19 @@ def _with_column(
             for cell in cells
         ]
         if guarded != cells or (cells and len(header.names) == 1 and line in column):
-            text = gap.join(_quoted(cell, layout) for cell in guarded)
-        if line > header.line and rows.is_filled(cells[len(header.names) :]):
+            text = gap.join(_quoted(cell, dialect) for cell in guarded)
+        if line > header.line and tables.is_filled(cells[len(header.names) :]):
             # It must still have a cell too many, or it would be misread under the longer header.
             text += gap * max(1, width + 2 - len(cells)) + "skipped: too many cells"
         elif line in column:
-            text += gap * (width + 1 - len(cells)) + _quoted(column[line], layout)
+            text += gap * (width + 1 - len(cells)) + _quoted(column[line], dialect)
         yield text + line_end
 
 
-def _quoted(cell: str, layout: delimited.Layout) -> str:
-    if not (cell and layout.is_quoted):
+def _quoted(cell: str, dialect: delimited.Dialect) -> str:
+    if not (cell and dialect.is_quoted):
         return cell
     written = io.StringIO()
     # The writer quotes only the line breaks that its own line end holds, so that is both.
-    csv.writer(written, delimiter=layout.separator, lineterminator="\r\n").writerow([cell])
+    csv.writer(written, delimiter=dialect.separator, lineterminator="\r\n").writerow([cell])
     return written.getvalue().removesuffix("\r\n")

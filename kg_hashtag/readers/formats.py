@@ -29,6 +29,8 @@ _JSON = re.compile(
 )
 _FEED = re.compile(r"(?s)(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+<(\w+:)?(rss|feed|RDF)\b")
 _JSON_KEY = re.compile(r'"([^"\n]{1,64})"\s*:')
+_NOTE_SUFFIXES = ".md .markdown .mdx"
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)\r?\n[\w-]+ *[:=].*\n(.*\n){0,200}?\1\r?\n")
 _JSON_SUFFIXES = ".json .jsonl .ndjson .js"
 
 # The first that fits is taken or, if none does, the last that --format allows.
@@ -47,6 +49,8 @@ FILE_FORMATS = [
         lambda content, _: content.head.startswith(b"PK\x03\x04"),
         is_text=False,
     ),
+    FileFormat("parquet", "parquet", ".parquet", lambda it, _: it.head[:4] == b"PAR1", False),
+    FileFormat("notes", "markdown", _NOTE_SUFFIXES, lambda it, options: _is_note(it, options)),
     FileFormat(
         "platforms.x_archive",
         "x json jsonl",
@@ -56,7 +60,7 @@ FILE_FORMATS = [
     FileFormat("syndication", "rss", ".xml .rss .atom", lambda it, _: _FEED.match(it.head_text)),
     FileFormat(
         "json_posts",
-        "json jsonl x mastodon bluesky instagram",
+        "json jsonl x mastodon bluesky instagram threads facebook tiktok telegram",
         _JSON_SUFFIXES,
         lambda content, _: (
             _JSON.match(content.head_text) or content.suffix in _JSON_SUFFIXES.split()
@@ -75,7 +79,7 @@ SUFFIXES = {suffix for format in FILE_FORMATS for suffix in format.suffixes.spli
 _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or CSV",
     rb"(?s)PK.{28}mimetype": "an OpenDocument file. Save it as .xlsx or CSV",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML, or XML but no feed. Use JSON or CSV",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML, and no feed. Use JSON or CSV",
     rb"%PDF-|\{\\rtf": "a formatted document. Save it as plain text",
 }
 _SAMPLE_SIZE = 4096
@@ -98,6 +102,13 @@ def names_marks(content: Content, options: ReadOptions) -> bool:
     keys = tuple(dict.fromkeys(_JSON_KEY.findall(content.head_text)))
     is_marked = privacy.marks_among(keys) or any(map(privacy.of_part, keys))
     return bool(is_marked or _module("delimited").has_marked_headings(content, options))
+
+
+def _is_note(content: Content, options: ReadOptions) -> bool:
+    if _FRONT_MATTER.match(content.head_text):
+        return True
+    is_named_so = content.suffix in _NOTE_SUFFIXES.split()
+    return is_named_so and not _module("delimited").has_table_on_top(content, options)
 
 
 def _module(name: str) -> ModuleType:

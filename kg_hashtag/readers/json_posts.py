@@ -1,72 +1,26 @@
-"""JSON: whose it is, and where in it the posts are.
-
-What has no platform's shape is read as objects whose fields have the usual names, or bare strings.
-"""
+"""JSON: a reader for its layout, run over the place where its posts are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from importlib import import_module
-from typing import Annotated, Any, NamedTuple
+from pathlib import PurePath
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, UnsetType
 
 from kg_hashtag.disk.opening import Content
 from kg_hashtag.readers import privacy
-from kg_hashtag.readers.columns import find_columns, missing_column
-from kg_hashtag.readers.json_values import ITEM, MAX_PATH, SAMPLES, Json, JsonText, Path, Reader
+from kg_hashtag.readers.fields import Fields
+from kg_hashtag.readers.json_values import ITEM, Json, JsonText, Reader
+from kg_hashtag.readers.layouts import USUAL, Layout
+from kg_hashtag.readers.places import Place, is_empty_page, known_layout, likeliest, places_in
 from kg_hashtag.readers.problems import Found, Item, NoPostsError, found_or_skipped
-from kg_hashtag.readers.rows import from_row, with_listed_tags
+from kg_hashtag.readers.rows import from_row, plain_text, with_listed_tags
 from kg_hashtag.records.posts import Post, Skipped
 from kg_hashtag.records.reading import ReadOptions
-
-
-class Shape(NamedTuple):
-    """A platform's kind of item."""
-
-    format: str
-    reader: str
-    """A module in `platforms`, and its function from one JSON item to `problems.Item`s."""
-    marks: list[str]
-    """An item has this shape if it has all the fields in any one of these."""
-
-
-_X_V1 = ["tweet.id_str", "id_str user.screen_name", "id_str entities", "delete.status.id_str"]
-_X_V2 = [
-    "text edit_history_tweet_ids",
-    "text edit_history_post_ids",
-    "text referenced_tweets",
-    "text referenced_posts",
-    "text public_metrics",
-    "text __twarc",
-    "text author_id conversation_id",
-    "data.text data.edit_history_tweet_ids",
-    "data.text data.edit_history_post_ids",
-    "data.text data.author_id",
-    "data.text includes.users",
-    "data.text meta.result_count",
-]
-SHAPES = [
-    Shape("x", "x.from_api", [*_X_V1, *_X_V2]),
-    Shape("mastodon", "mastodon.from_activity", ["type actor object"]),
-    Shape("mastodon", "mastodon.from_status", ["uri content account.acct"]),
-    Shape("bluesky", "bluesky.from_event", ["did time_us", "payload.did payload.seq"]),
-    Shape("bluesky", "bluesky.from_view", ["post.uri post.record", "uri record", "uri cid value"]),
-    Shape("instagram", "instagram.from_post", ["media.uri media.creation_timestamp"]),
-]
-
-_PLATFORMS_OWN_FIELDS = {
-    "x": "^(user|author|protected|status)$|type$",
-    "mastodon": "^(type|to|cc|visibility)$",
-    "bluesky": "^(author|labels|kind|status)$|[tT]ype$",
-    "instagram": "type$",
-}
-"""Names of `privacy`'s marks that a platform's reader judges itself, or that mean nothing there."""
-
-_Places = dict[Path, list[Any]]
-"""The top level and every list below it, outermost first, each with some of its items."""
 
 
 class _Usual(msgspec.Struct, forbid_unknown_fields=True, gc=False):
@@ -75,7 +29,7 @@ class _Usual(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     text: str
     author: str | None = None
     created_at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
-    id: str | None = None
+    id: str | int | None = None
     tags: tuple[str, ...] | UnsetType | None = UNSET
     edited_at: datetime | UnsetType | None = UNSET
     has_platform_id: bool = False
@@ -86,31 +40,56 @@ class _Usual(msgspec.Struct, forbid_unknown_fields=True, gc=False):
 _decode_usual = msgspec.json.Decoder(_Usual).decode
 
 
-def read(content: Content, options: ReadOptions) -> Iterator[Item]:
+def read(content: Content, options: ReadOptions, kind: str = "JSON") -> Iterator[Item]:
     text = JsonText(content, is_lines=options.format == "jsonl" or None)
-    places = _places(text.samples)
+    places = places_in(text.samples, options.named_columns())
     platform = None if options.format in ("json", "jsonl") else options.format
-    if options.text_column is None:
-        for path, samples in places.items():
-            for shape in SHAPES:
-                if platform in (None, shape.format) and _fits(shape, samples):
-                    alike = [other for other in places if _fits(shape, places[other])]
-                    return text.read(path, _reader_of(shape, samples), _beside(path, alike))
-        if platform is not None:
-            raise NoPostsError(
-                f"{content.name} is not in any format of {platform}. Leave out --format."
-            )
-    path, *others = _paths_of_posts(places, content.name, options)
-    reader = partial(_from_fields if options.named_columns() else _from_usual, options)
-    return with_listed_tags(text.read(path, reader, _beside(path, others)))
+    if options.text_column is None and (known := known_layout(places, platform)):
+        return _in_layout(content, text, places, *known)
+    if is_empty_page(places):
+        return iter(())
+    if options.text_column is None and platform is not None:
+        raise NoPostsError(
+            f"{content.name} is not in any format of {platform}. Leave out --format."
+        )
+    place, *others = likeliest(places, content.name)
+    fields, path = place.fields(), place.path_as_named
+    inside = "".join(f"{step}." for step in path if step != ITEM)
+    content.layouts.append(fields.report(content.name, kind, inside))
+    reader = _by_fields(fields.layout, place)
+    if not place.named and fields.layout is USUAL:
+        reader = partial(_from_usual, reader)
+    return with_listed_tags(text.read([path], reader, [other.path for other in others]))
 
 
-def _reader_of(shape: Shape, samples: list[Any]) -> Reader:
-    """A platform's reader passes over unknown fields, but someone's script may have added marks."""
-    module, function = shape.reader.split(".")
-    reader: Reader = getattr(import_module(f"{__package__}.platforms.{module}"), function)
-    own = re.compile(_PLATFORMS_OWN_FIELDS[shape.format])
-    if not any(isinstance(one, dict) and privacy.has_marks(one, own) for one in samples):
+def _in_layout(
+    content: Content, text: JsonText, places: list[Place], layout: Layout, alike: list[Place]
+) -> Iterator[Item]:
+    place, *others = alike
+    paths = [place.path]
+    if layout.records:
+        paths = [(*place.path, *one.split("."), ITEM) for one in layout.records.split("|")]
+        place = next((one for one in places if one.path in paths and one.samples), place)
+    if layout.reader:
+        reader = _platforms_reader(layout, place)
+        content.layouts.append(layout.report(content.name))
+    else:
+        reader = _by_fields(layout, place)
+        content.layouts.append(place.fields(layout).report(content.name, "JSON"))
+    names = " ".join([PurePath(content.name).name, *place.keys])
+    is_unpublished = layout.unpublished and re.search(layout.unpublished, names)
+    audience = privacy.RESTRICTED if is_unpublished else privacy.PUBLIC
+    items = text.read(paths, reader, [other.path for other in others], audience, layout.around)
+    if layout.completer:
+        return _function(layout.completer)(items, content.file)
+    return items if layout.reader else with_listed_tags(items)
+
+
+def _platforms_reader(layout: Layout, place: Place) -> Reader:
+    """It passes over unknown fields, but someone's script may have added marks."""
+    reader: Reader = _function(layout.reader)
+    own = re.compile(layout.judged_by_reader)
+    if not any(privacy.has_marks(one, own) for one in place.objects):
         return reader
 
     def with_all_marks(item: Json) -> list[Item]:
@@ -123,110 +102,47 @@ def _reader_of(shape: Shape, samples: list[Any]) -> Reader:
     return with_all_marks
 
 
-def _from_usual(options: ReadOptions, item: Json) -> list[Item]:
+def _function(name: str) -> Callable[..., Any]:
+    module, function = name.split(".")
+    return getattr(import_module(f"{__package__}.platforms.{module}"), function)
+
+
+def _from_usual(otherwise: Reader, item: Json) -> list[Item]:
     try:
         usual = _decode_usual(item)
     except msgspec.ValidationError:
-        return _from_fields(options, item)
-    post = Post(
-        usual.text, usual.author, usual.created_at, usual.id, None, None, usual.has_platform_id
-    )
+        return otherwise(item)
+    id = str(usual.id) if isinstance(usual.id, int) else usual.id
+    post = Post(usual.text, usual.author, usual.created_at, id, None, None, usual.has_platform_id)
     post.likes, post.reposts = usual.likes, usual.reposts
     if usual.tags is UNSET and usual.edited_at is UNSET:
+        if "<" in post.text:
+            post.text = plain_text(post.text)
         return [found_or_skipped(post, privacy.PUBLIC)]
     if usual.tags is UNSET or usual.edited_at is UNSET:
-        return _from_fields(options, item)
-    # With every field of `Post`, as `export` writes it, the tags are exact.
+        return otherwise(item)
+    # With every field of `Post`, as `export` writes it, the text and the tags are exact.
     post.tags, post.edited_at = usual.tags, usual.edited_at
     return [Found(post, privacy.PUBLIC)]
 
 
-def _from_fields(options: ReadOptions, item: Json) -> list[Item]:
-    value = msgspec.json.decode(item)
-    if isinstance(value, str):
-        return [found_or_skipped(Post(value), privacy.PUBLIC)]
-    if not isinstance(value, dict):
-        raise ValueError("not an object with a text")
-    columns, audience = find_columns(tuple(value), options), privacy.of_fields(value)
-    if columns.text is not None:
-        return [from_row(list(value.values()), columns, audience)]
-    if audience is privacy.DIRECT:  # Such as a picture in a chat.
-        return [Skipped(privacy.REASONS[audience])]
-    raise ValueError("no field for the text")
+def _by_fields(layout: Layout, place: Place) -> Reader:
+    fields_for = lru_cache(maxsize=256)(partial(Fields, layout=layout, named=place.named_here))
+    takes_strings = not (place.keys and place.path != place.path_as_named)
+    is_known = layout.name != USUAL.name
 
+    def from_item(item: Json) -> list[Item]:
+        value = msgspec.json.decode(item)
+        if isinstance(value, str) and takes_strings and not is_known:
+            return [found_or_skipped(Post(value), privacy.PUBLIC)]
+        if not isinstance(value, dict):
+            raise ValueError("not an object with a text")
+        fields, cells = fields_for(tuple(value)), list(value.values())
+        audience = fields.audience(cells) if layout.audience else privacy.of_fields(value)
+        if fields.columns.text is not None or is_known:
+            return [from_row(cells, fields, audience)]
+        if audience is privacy.DIRECT:  # Such as a picture in a chat.
+            return [Skipped(privacy.REASONS[audience])]
+        raise ValueError("no field for the text")
 
-def _places(values: list[Any]) -> _Places:
-    places: _Places = {}
-    level: _Places = {(): values}
-    for _ in range(MAX_PATH):
-        below: _Places = {}
-        for path, samples in level.items():
-            if not path or path[-1] == ITEM:
-                places[path] = samples[:SAMPLES]
-            for sample in samples[:SAMPLES]:
-                if isinstance(sample, list):
-                    below.setdefault((*path, ITEM), []).extend(sample)
-                elif isinstance(sample, dict):
-                    for key, value in sample.items():
-                        if isinstance(value, list | dict):
-                            below.setdefault((*path, key), []).append(value)
-        level = below
-    return places
-
-
-def _fits(shape: Shape, samples: list[Any]) -> bool:
-    marks = [[field.split(".") for field in mark.split()] for mark in shape.marks]
-    objects = [sample for sample in samples if isinstance(sample, dict)]
-    names = set().union(*objects)
-    return any(
-        all(_has(sample, field) for field in mark)
-        for mark in marks
-        if all(field[0] in names for field in mark)
-        for sample in objects
-    )
-
-
-def _has(value: Any, keys: list[str]) -> bool:
-    for key in keys:
-        value = value[0] if isinstance(value, list) and value else value
-        if not isinstance(value, dict) or key not in value:
-            return False
-        value = value[key]
-    return True
-
-
-def _paths_of_posts(places: _Places, name: str, options: ReadOptions) -> list[Path]:
-    """The places where objects have a text, the likeliest first."""
-    top = places[()]
-    if top == [[]]:
-        return [(ITEM,)]
-    names = {
-        path: list({key: None for one in samples if isinstance(one, dict) for key in one})
-        for path, samples in places.items()
-    }
-    paths = [
-        path
-        for path, samples in places.items()
-        if any(_has_text(sample, options) for sample in samples)
-        or (path in ((), (ITEM,)) and samples and all(isinstance(one, str) for one in samples))
-    ]
-    if not paths:
-        complaint = missing_column(max(names.values(), key=len), options)
-        raise NoPostsError(f"{name} {complaint or 'has no text in its text field.'}")
-    # One object with a "message" and a list is an API's envelope sooner than a post.
-    author = find_columns(tuple(names[()]), options).author
-    is_envelope = len(top) == 1 and "text" not in names[()] and author is None
-    paths.sort(key=lambda path: (is_envelope and not path, any(map(privacy.of_part, path))))
-    if names[paths[0]] and (complaint := missing_column(names[paths[0]], options)):
-        raise NoPostsError(f"{name} {complaint}")
-    return paths
-
-
-def _has_text(sample: Any, options: ReadOptions) -> bool:
-    at = find_columns(tuple(sample), options).text if isinstance(sample, dict) else None
-    return at is not None and not isinstance(list(sample.values())[at], list | dict)
-
-
-def _beside(path: Path, others: list[Path]) -> list[Path]:
-    """Those that lie neither in the items at `path` nor around them."""
-    return [other for other in others if other[: len(path)] != path[: len(other)]]
+    return from_item

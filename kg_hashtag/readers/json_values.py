@@ -9,11 +9,11 @@ import io
 import json
 import mmap
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, repeat
 from tempfile import TemporaryFile
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Raw
@@ -21,12 +21,13 @@ from msgspec import Raw
 from kg_hashtag.disk import opening
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers import accounts, privacy, problems
+from kg_hashtag.readers.paths import ANY
 from kg_hashtag.readers.problems import Audience, Found, Item, NoPostsError, Place, located, shown
 from kg_hashtag.records.posts import Skipped
 
 ITEM = "[]"
 Path = tuple[str, ...]
-"""The way from a value to its items: keys, and `ITEM` for each element of a list."""
+"""The way from a value to its items: keys, `ANY` key, and `ITEM` for each element of a list."""
 Json = bytes | Raw
 Reader = Callable[[Json], list[Item]]
 T = TypeVar("T")
@@ -41,6 +42,23 @@ _UNREADABLE = (ValueError, OverflowError, RecursionError)
 # Two levels at a time, so that the usual {"posts": [...]} is scanned once.
 _Scalar = str | int | float | bool | None
 _split = msgspec.json.Decoder(list[Raw] | dict[str, list[Raw] | dict[str, Raw] | _Scalar] | _Scalar)
+
+
+class _Around(NamedTuple):
+    """What the objects on the way to an item say of it."""
+
+    audience: Audience = privacy.PUBLIC
+    judge: privacy.ListJudge = privacy.of_list
+    author: str | None = None
+    protected: frozenset[str] = frozenset()
+
+    def into(self, key: str, envelope: dict[str, Any]) -> "_Around":
+        return _Around(
+            max(self.audience, self.judge(key, envelope)),
+            self.judge,
+            accounts.author_around(envelope) or self.author,
+            self.protected | accounts.protected_authors(envelope),
+        )
 
 
 class JsonText:
@@ -73,16 +91,28 @@ class JsonText:
             first = content.head_text.lstrip().partition("\n")[0]
             raise NoPostsError(f"{self.name} is not valid JSON: it begins with {shown(first)}.")
 
-    def read(self, path: Path, reader: Reader, others: Sequence[Path] = ()) -> Iterator[Item]:
-        """What `reader` makes of each item at `path`. Those at `others` are only counted."""
+    def read(
+        self,
+        paths: Sequence[Path],
+        reader: Reader,
+        others: Sequence[Path] = (),
+        audience: Audience = privacy.PUBLIC,
+        judge: privacy.ListJudge = privacy.of_list,
+    ) -> Iterator[Item]:
+        """What `reader` makes of each item at `paths`. Those at `others` are only counted.
+
+        `audience` is that of the whole file, and `judge` adds that of each step on a path.
+        """
+        top = _Around(audience, judge)
+        are_lines_items = list(paths) == [()] and not audience
         for line, value in self._values:
             if value == b"":
                 continue
-            if not path and line:
+            if are_lines_items and line:
                 try:  # Nearly every line reads at once, so the calls that mend or report one wait.
                     items = reader(value)
                 except _UNREADABLE:
-                    items = self._read(reader, value, (line, ""), privacy.PUBLIC)
+                    items = self._read(reader, value, (line, ""), top)
                 for found in items:
                     if type(found) is Found:
                         found.place = line, ""
@@ -90,16 +120,17 @@ class JsonText:
                 continue
             with suppress(*_UNREADABLE):  # Then its reader will say what is wrong with it.
                 value = _parsed(_parts, value)
-            is_on_path = path and (type(value) is list if path[0] == ITEM else _has(value, path[0]))
-            for number, (item, around) in enumerate(_inside(value, path if is_on_path else ()), 1):
+            present = [path for path in paths if path and _has(value, path[0])] or [()]
+            inside = chain.from_iterable([_inside(value, path, top) for path in present])
+            for number, (item, around) in enumerate(inside, 1):
                 yield from self._read(reader, item, (line, f"record {number}"), around)
             for other in others:
-                yield from (Skipped("in another list") for _ in _inside(value, other))
+                yield from (Skipped("in another list") for _ in _inside(value, other, top))
 
     def items(self, path: Path) -> Iterator[Json]:
-        return (item for _, value in self._values for item, _ in _inside(value, path))
+        return (item for _, value in self._values for item, _ in _inside(value, path, _Around()))
 
-    def _read(self, reader: Reader, item: Json, place: Place, around: Audience) -> list[Item]:
+    def _read(self, reader: Reader, item: Json, place: Place, around: _Around) -> list[Item]:
         if len(item) > opening.MAX_RECORD_BYTES:
             raise opening.too_long(located(self.name, place))
         try:
@@ -109,8 +140,10 @@ class JsonText:
         for found in items:
             if type(found) is Found:
                 found.place = place
-                if around > found.audience:
-                    found.audience = around
+                if around.audience > found.audience:
+                    found.audience = around.audience
+                if around.author and not found.post.author:
+                    found.post.author = around.author
         return items
 
     def _split_document(self, top: bytes, rest: IO[bytes]) -> list[Any]:
@@ -169,29 +202,41 @@ def _parts(value: Any) -> Any:
     return _split.decode(value) if isinstance(value, bytes | Raw) else value
 
 
-def _has(value: Any, key: str) -> bool:
-    return isinstance(value, dict) and key in value
+def _has(value: Any, step: str) -> bool:
+    if step == ITEM:
+        return isinstance(value, list)
+    return isinstance(value, dict) and (step == ANY or step in value)
 
 
-def _inside(
-    value: Any, path: Path, audience: Audience = privacy.PUBLIC, protected: Set[str] = frozenset()
-) -> Iterable[tuple[Json, Audience]]:
-    """Each item, and who may see it by what the objects around it say."""
+def _inside(value: Any, path: Path, around: _Around) -> Iterable[tuple[Json, _Around]]:
+    """Each item, and what the objects around it say of it."""
     if not path:
         item = value if isinstance(value, bytes | Raw) else msgspec.json.encode(value)
-        fields: Any = msgspec.json.decode(item) if protected else None
-        is_protected = type(fields) is dict and protected & accounts.names_of_author(fields)
-        return [(item, max(audience, privacy.FOLLOWERS) if is_protected else audience)]
+        fields: Any = msgspec.json.decode(item) if around.protected else None
+        if type(fields) is dict and around.protected & accounts.names_of_author(fields):
+            around = around._replace(audience=max(around.audience, privacy.FOLLOWERS))
+        return [(item, around)]
     parts, step, rest = _parts(value), path[0], path[1:]
-    if step == ITEM and isinstance(parts, list):
-        if not (rest or protected):
-            return zip(parts, repeat(audience))
-        return chain.from_iterable(_inside(part, rest, audience, protected) for part in parts)
     if not _has(parts, step):
         return ()
-    envelope = msgspec.json.decode(msgspec.json.encode({**parts, step: None}))
-    audience = max(audience, privacy.of_list(step, envelope))
-    return _inside(parts[step], rest, audience, protected | accounts.protected_authors(envelope))
+    if step == ITEM:
+        if not (rest or around.protected):
+            return zip(parts, repeat(around))
+        return chain.from_iterable(_inside(part, rest, around) for part in parts)
+    kind = list if rest[:1] == (ITEM,) else dict
+    keys = [key for key in parts if type(_parts(parts[key])) is kind] if step == ANY else [step]
+    envelope = _whole_value(parts | dict.fromkeys(keys))
+    if step == ANY:  # One of the lists may be that of the accounts.
+        envelope = {key: one for key, one in envelope.items() if one is not None}
+        envelope |= {key: _whole_value(parts[key]) for key in keys if accounts.is_list_of(key)}
+        keys = [key for key in keys if key not in envelope]
+    return chain.from_iterable(
+        _inside(parts[key], rest, around.into(key, envelope)) for key in keys
+    )
+
+
+def _whole_value(parts: Any) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(parts))
 
 
 def _sample_of_line(line: bytes) -> Any:

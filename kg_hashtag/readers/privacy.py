@@ -40,7 +40,7 @@ _PUBLIC = (
 _FOLLOWERS = "private protected followers followers_only connections connections_only"
 _RESTRICTED = (
     "friends friends_only all_friends close_friends friends_of_friends mutuals mutual_friends"
-    " friends_except friends_except_acquaintances specific_friends"
+    " friends_except friends_except_acquaintances specific_friends besties only_you"
     " only_me self_only circle trusted_friends subscribers_only members_only secret limited"
     " restricted confidential private_channel private_post privat nur_ich freunde privé privée"
     " moi_uniquement amis privado privada privato solo_yo amigos 非公開 私密 비공개"
@@ -104,7 +104,7 @@ def of_file(name: str, is_of_private_account: bool) -> Audience:
     stem = PurePath(name).name.partition(".")[0]
     if stem == "_chat":  # As WhatsApp names it.
         return DIRECT
-    return max(of_name(stem), FOLLOWERS if is_of_private_account else PUBLIC)
+    return max(of_part(stem), FOLLOWERS if is_of_private_account else PUBLIC)
 
 
 def of_name(name: str) -> Audience:
@@ -115,11 +115,14 @@ def of_name(name: str) -> Audience:
 
 @lru_cache(maxsize=1024)
 def of_part(name: str) -> Audience:
-    """Of a sheet or a JSON list, whose name sets it apart from the rest of its file."""
+    """Of a file, a sheet or a JSON list, whose whole name may set it apart from the others."""
     word = plain_name(name)
     if of_name(name) or re.fullmatch(_PART_OF_MESSAGES, word):
         return DIRECT
     return RESTRICTED if re.fullmatch(f"{_PRIVATE_PART}(posts|tweets|notes)?", word) else PUBLIC
+
+
+ListJudge = Callable[[str, Mapping[str, Any]], Audience]
 
 
 def of_list(name: str, envelope: Mapping[str, Any]) -> Audience:

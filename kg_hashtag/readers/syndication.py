@@ -10,6 +10,7 @@ from kg_hashtag.disk.opening import MEGABYTE, Content, translated
 from kg_hashtag.errors import InputError
 from kg_hashtag.readers import articles, markup, privacy, problems
 from kg_hashtag.readers.dates import Dates
+from kg_hashtag.readers.layouts import FEED
 from kg_hashtag.readers.platforms import mastodon
 from kg_hashtag.readers.problems import Audience, Found, Item, NoPostsError
 from kg_hashtag.readers.rows import with_listed_tags
@@ -65,6 +66,7 @@ class _Fields:
 
 def read(content: Content, options: ReadOptions) -> Iterator[Item]:
     data = content.whole(MAX_BYTES, "Export fewer posts at a time.")
+    content.layouts.append(FEED.report(content.name))
     is_marked = options.encoding or content.encoding != "utf-8"
     return from_document(data, content.name, content.encoding if is_marked else None)
 

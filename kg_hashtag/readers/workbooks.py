@@ -15,9 +15,9 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from kg_hashtag.disk.opening import MEGABYTE, Content, check_expansion, check_size
 from kg_hashtag.errors import InputError
-from kg_hashtag.readers import rows
+from kg_hashtag.readers import accounts, rows, tables
 from kg_hashtag.readers.problems import Item
-from kg_hashtag.readers.rows import Header, Row
+from kg_hashtag.readers.tables import Header, Row
 from kg_hashtag.records.posts import Skipped
 from kg_hashtag.records.reading import ReadOptions
 
@@ -39,8 +39,12 @@ class Sheet(NamedTuple):
 
 
 def read(content: Content, options: ReadOptions) -> Iterator[Item]:
-    sheets = sheets_in(data_of(content), content.name, options)
-    return chain.from_iterable(sheet.items for sheet in sheets)
+    def items_of(sheet: Sheet) -> Iterable[Item]:
+        if sheet.header:
+            content.layouts.append(sheet.header.fields.report(content.name, "workbook"))
+        return sheet.items
+
+    return chain.from_iterable(map(items_of, sheets_in(data_of(content), content.name, options)))
 
 
 def data_of(content: Content) -> bytes:
@@ -73,27 +77,31 @@ def sheets_in(data: bytes, name: str, options: ReadOptions) -> Iterator[Sheet]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     other_rows: list[Row] = []
     has_posts = False
-    for sheet in workbook.sheets_metadata:
-        if sheet.typ != SheetTypeEnum.WorkSheet:
-            continue
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    listings = (_rows(workbook, sheet.name) for sheet in sheets if accounts.is_list_of(sheet.name))
+    protected = set().union(
+        *(accounts.protected_in_table(row.cells for row in it) for it in listings)
+    )
+    for sheet in sheets:
         if sheet.visible != SheetVisibleEnum.Visible:
             yield Sheet(sheet.name, None, [Skipped("hidden sheet")])
             continue
-        cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-        table = (Row(*row) for row in enumerate(cells.iter_rows() if cells.height else [], 1))
-        top = list(islice(table, rows.HEADER_WITHIN_ROWS))
-        if header := rows.find_header(top, options):
+        table = _rows(workbook, sheet.name)
+        top = list(islice(table, tables.HEADER_WITHIN_ROWS))
+        if header := tables.find_header(top, options, sheet.name):
             has_posts = True
-            items = rows.posts_under(header, chain(top, table), name, options, sheet.name)
+            items = tables.posts_under(
+                header, chain(top, table), name, options, sheet.name, protected
+            )
             yield Sheet(sheet.name, header, rows.with_listed_tags(items))
         elif top:
             other_rows += top
-            complaint = rows.no_header(f"{name}, sheet {sheet.name!r},", top, options)
-            may_hold_posts = options.text_column or any(map(rows.has_hashtag, top))
+            complaint = tables.no_header(f"{name}, sheet {sheet.name!r},", top, options)
+            may_hold_posts = options.text_column or any(map(tables.has_hashtag, top))
             detail = str(complaint) if may_hold_posts else None
             yield Sheet(sheet.name, None, [Skipped("sheet without posts", detail=detail)])
     if not has_posts:
-        raise rows.no_header(name, other_rows, options)
+        raise tables.no_header(name, other_rows, options)
 
 
 def with_column(data: bytes, cells_by_sheet: Mapping[str, Mapping[int, str]]) -> bytes:
@@ -111,6 +119,11 @@ def with_column(data: bytes, cells_by_sheet: Mapping[str, Mapping[int, str]]) ->
             xml, cells = old.read(part), cells_of.get(part.filename)
             new.writestr(part, _with_cells(xml, cells) if cells else xml)
     return written.getvalue()
+
+
+def _rows(workbook: CalamineWorkbook, sheet: str) -> Iterator[Row]:
+    cells = workbook.get_sheet_by_name(sheet, load_merged_cells=False)
+    return (Row(*row) for row in enumerate(cells.iter_rows() if cells.height else [], 1))
 
 
 def _with_cells(xml: bytes, cells: Mapping[int, str]) -> bytes:

@@ -51,6 +51,18 @@ END_OF_FILE = Skipped("end of file")
 
 
 @dataclass(slots=True)
+class LayoutReport:
+    """How a file was read, so that a wrong guess shows."""
+
+    file: str
+    layout: str
+    fields: dict[str, str]
+    """For each part of a post, such as "text" or "likes", its column or its path in the record."""
+    files: int = 1
+    """How many were read in just this way, of which `file` was the first."""
+
+
+@dataclass(slots=True)
 class LoadReport:
     """What one `load` or `add` did. The first three counts describe its input."""
 
@@ -70,6 +82,7 @@ class LoadReport:
     """Of the `posts`, those dated in the future. They count once their time has come."""
     recounted: int = 0
     """Posts from before whose likes or reposts were filled in or changed."""
+    layouts: list[LayoutReport] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from kg_hashtag.records.arguments import Option, check
 
 Format = Literal[
     "jsonl", "json", "csv", "tsv", "xlsx", "text", "x", "mastodon", "bluesky", "instagram",
-    "linkedin", "rss",
+    "linkedin", "threads", "facebook", "tiktok", "telegram", "rss", "markdown", "parquet",
 ]  # fmt: skip
 FORMATS: tuple[Format, ...] = get_args(Format)
 
@@ -35,6 +35,8 @@ class ReadOptions:
     include_restricted: Annotated[
         bool, Option("Also take your own followers-only or protected posts. Never direct messages.")
     ] = False
+    likes_column: Annotated[str | None, Option("The column or field with the likes.")] = None
+    reposts_column: Annotated[str | None, Option("The column or field with the reposts.")] = None
 
     def __post_init__(self) -> None:
         check(self)
@@ -53,5 +55,7 @@ class ReadOptions:
             "date": self.date_column,
             "id": self.id_column,
             "tags": self.tags_column,
+            "likes": self.likes_column,
+            "reposts": self.reposts_column,
         }
         return {part: name for part, name in names.items() if name is not None}

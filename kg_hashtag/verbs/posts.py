@@ -21,7 +21,7 @@ from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.readers import read
 from kg_hashtag.records.arguments import checked
-from kg_hashtag.records.posts import ForgetReport, LoadReport, Stats
+from kg_hashtag.records.posts import ForgetReport, LayoutReport, LoadReport, Stats
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.store import export, forgetting, posts
 from kg_hashtag.store.ingest import Ingest
@@ -53,6 +53,7 @@ class PostVerbs(OpenFolder):
             paths = [copies.enter_context(on_disk(file)) for file in files]
             sizes = list(map(size_on_disk, paths))
             done, total = 0, sum(sizes)
+            layouts: list[LayoutReport] = []
 
             def advance(size: int, share: float) -> None:
                 if progress:
@@ -63,7 +64,9 @@ class PostVerbs(OpenFolder):
                 for file, path, size in zip(files, paths, sizes, strict=True):
                     name = source or name_of(file)
                     tell = partial(advance, size)
-                    records = read(path, reading, name=name, progress=tell, parted=True)
+                    records = read(
+                        path, reading, name=name, progress=tell, parted=True, layouts=layouts
+                    )
                     origin = source or _origin_of(file)
                     with translated(name):
                         how = Reading.of(path, reading)
@@ -71,6 +74,7 @@ class PostVerbs(OpenFolder):
                     advance(size, 1)
                     done += size
         report = ingest.report()
+        report.layouts = layouts
         del ingest  # It remembers every post, and indexing needs that memory.
         self._after_loading()
         return report

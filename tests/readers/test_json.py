@@ -71,11 +71,98 @@ def test_a_line_that_is_no_page_like_the_others_is_reported(records):
     assert (found, odd.reason, odd.line) == (POSTS, "bad record", 2)
 
 
-def test_a_second_list_of_posts_is_counted(records):
-    assert records(json.dumps({"ann": ITEMS, "bob": ITEMS})) == [
-        *POSTS,
-        *[Skipped("in another list")] * 2,
+def test_lists_that_are_alike_are_offered_as_choices(records):
+    content = json.dumps({"ann": ITEMS, "bob": ITEMS[::-1], "colours": ["red"]})
+    with pytest.raises(InputError, match=r"'ann.text' \(such as 'Crê.* or 'bob.text' .*'\*.text'"):
+        records(content)
+    assert records(content, text_column="bob.text") == POSTS[::-1]
+    *posts, colour = records(content, text_column="*.text")
+    assert (posts, colour.reason) == (POSTS + POSTS[::-1], "bad record")
+
+
+def test_all_lists_at_once_are_still_judged_one_by_one(records):
+    users = [{"username": "ann", "protected": True}]
+    content = json.dumps({"may": ITEMS, "private": ITEMS[1:], "users": users})
+    assert records(content, text_column="*.text") == [
+        Skipped("followers only"),
+        POSTS[1],
+        Skipped("not public"),
     ]
+
+
+def test_posts_listed_by_their_ids(records):
+    content = json.dumps({"7": ITEMS[0], "8": ITEMS[0]}, indent=1)
+    with pytest.raises(InputError, match=r"'\*.text' for all"):
+        records(content)
+    assert records(content, text_column="*.text") == [POSTS[0]] * 2
+
+
+@pytest.mark.parametrize("other", ["comments", "drafts", "faq"])
+def test_a_list_beside_the_posts_is_counted(records, other):
+    content = json.dumps({other: ITEMS, "posts": ITEMS})
+    assert records(content) == [*POSTS, *[Skipped("in another list")] * 2]
+
+
+MENU = {"options": {"menu": [{"text": "Hide posts like this", "id": "hide"}]}}
+
+
+def test_a_scrapers_wrapping_is_looked_into_and_its_menus_are_not_posts(posts):
+    inner = {"body": {"text": "Frogs #Pond"}, "created": 1709630100, "stats": {"likeCount": "1.2K"}}
+    content = json_lines([{"collected": 1, "result": inner | MENU}] * 2)
+    assert posts(content) == [Post("Frogs #Pond", created_at=POSTS[0].created_at, likes=1200)] * 2
+
+
+def test_a_text_that_may_be_a_menus_is_not_guessed(posts):
+    content = json_lines([{"data": {"words": {"en": "Frogs"}, "by": ["ann"]} | MENU}] * 2)
+    with pytest.raises(InputError, match=r"--text-column 'data.options.menu.text' .such as 'Hide"):
+        posts(content)
+    named = {"text_column": "data.words.en", "author_column": "data.by.*"}
+    assert posts(content, **named) == [Post("Frogs", "ann")] * 2
+
+
+def test_an_account_around_its_posts_is_their_author_and_no_post(posts):
+    account = {"username": "ann", "description": "I dig #Ponds", "created_at": "2020-01-01"}
+    listed = [{"description": "Frogs #Pond", "numberLikes": 4}]
+    for content in (account | {"posts": listed}, {"user": account, "posts": listed}):
+        assert posts(json.dumps(content)) == [Post("Frogs #Pond", "ann", likes=4)]
+
+
+def test_a_description_is_a_post_before_its_comments_are(posts):
+    item = {"description": "Frogs #Pond", "likes": 4, "comments": ITEMS}
+    assert posts(json_lines([item] * 2)) == [Post("Frogs #Pond", likes=4)] * 2
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        {"feed": []},
+        {"meta": {"result_count": 0}},
+        {"orderedItems": []},
+        {"message": "ok", "data": []},
+    ],
+)
+def test_an_empty_page_is_valid(records, page):
+    assert records(json.dumps(page)) == records(json.dumps(page), format="bluesky") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        (
+            '<p>Dug &amp; <a href="/t/Pond">#<span>Pond</span></a></p><p>Done</p>',
+            "Dug & #Pond\n\nDone",
+        ),
+        ('Dug <a href="/t/Pond">#Pond</a>', "Dug #Pond"),
+        ("Dug<br />#Pond", "Dug\n#Pond"),
+        ("<div>Dug<style>a {color: #ffaa00}</style></div><div>#Pond</div>", "Dug\n#Pond"),
+        ("Use <br> or `<br>`, never <p></p> #html", None),
+        ("<3 a < b && c > d #maths", None),
+    ],
+)
+def test_html_in_a_text_field_becomes_text_and_text_about_html_stays(posts, text, plain):
+    for item in ({"text": text}, {"content": text}, {"content": {"rendered": text}}):
+        assert posts(json.dumps([item])) == [Post(plain or text)]
+    assert posts(msgspec.json.encode(Post(text, tags=()))) == [Post(text, tags=())]
 
 
 def test_a_list_of_strings_and_an_empty_list(records):

@@ -109,7 +109,9 @@ def test_the_report_and_a_second_load(cli, saved):
     file = saved('{"text": "Dug #Pond"}\n{"text": "\x1b[2J", "date": "\x1b[2J"}\n', "posts.jsonl")
     first = cli("load", file)
     assert first.stdout == (
-        "Read 1 post, 1 with hashtags (1 distinct tag): 1 added.\nLeft out: bad date 1.\n"
+        "Read 1 post, 1 with hashtags (1 distinct tag): 1 added.\n"
+        f"Layout of {file}: JSON with usual names; text from 'text', date from 'date'.\n"
+        "Left out: bad date 1.\n"
     )
     assert first.stderr.startswith(f"Skipped {file}, line 2: ")
     assert "\x1b" not in first.stderr

@@ -216,6 +216,20 @@ def test_a_sheet_or_list_is_known_by_its_name(records, name, outcome):
     book = workbook(**{name: [["text"], ["a"]], "Posts": [["text"], ["b"]]})
     assert outcomes(records(book)) == [outcome, "post"]
     assert outcomes(records(json.dumps({name: [{"text": "a"}]}))) == [outcome]
+    assert outcomes(records("text\na", f"{name}.csv")) == [outcome]
+    files = zipped({f"{name}/a.csv": "text\na", "b.csv": "text\nb"})
+    assert outcomes(records(files)).count("post") == 1 + (outcome == "post")
+
+
+@pytest.mark.parametrize(
+    "by", [("Author", "@Ann", "bob"), ("user_id", 1, 2), ("User ID", "1", "2")]
+)
+def test_a_sheet_of_users_protects_their_posts(records, by):
+    heading, first, second = by
+    users = [["Accounts"], ["id", "username", "protected", "description", "created_at"]]
+    users += [[1, "ann", True, "I dig", "2020-01-01"], [2, "bob", False, "Me too", "2020-01-01"]]
+    book = workbook(Posts=[["text", heading], ["a", first], ["b", second]], Users=users)
+    assert outcomes(records(book)) == [FOLLOWERS, "post", "sheet without posts"]
 
 
 def test_a_private_list_costs_the_public_one_nothing(posts):

@@ -189,3 +189,69 @@ def test_a_sheet_reports_its_own_row_numbers_and_a_hidden_one_is_not_read(record
     assert (good, rest) == (Post("good"), Skipped("hidden sheet"))
     assert bad.line == 7
     assert bad.detail.startswith("sheet 'Sheet': 'soon'")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Texto,Usuario,Fecha de publicación,Me gusta",
+        "Legenda,Nome de usuário,Data,Curtidas",
+        "Testo,Autore,Data,Mi piace",
+        "Beschreibung,Benutzername,Datum,„Gefällt mir“-Angaben",
+        "Texte,Auteur,Date de publication,J’aime",
+        "Текст,Автор,Дата,Лайки",
+        "本文,投稿者,投稿日時,いいね数",
+        "내용,작성자,작성일,좋아요",
+        "description,user_posted,date_posted,public_metrics.like_count",
+    ],
+)
+def test_headings_in_other_languages_and_from_scrapers(posts, header):
+    when = datetime(2024, 3, 14, tzinfo=UTC)
+    assert posts(f"{header}\nOne,ann,2024-03-14,4\n") == [Post("One", "ann", when, likes=4)]
+
+
+def test_a_heading_means_a_date_only_if_dates_stand_under_it(posts):
+    dated = [Post("One", created_at=datetime(2024, 3, 14, 9, 30, tzinfo=UTC))]
+    assert posts("Text,Data\nOne,see the chart\n") == [Post("One")]
+    assert posts("Texto,Data,Hora\nOne,14/03/2024,09:30\n") == dated
+    assert posts("Text,Date,Publish time\nOne,Lifetime,2024-03-14 09:30\n") == dated
+    assert posts('text,date\nOne,"""2024-03-14T09:30:00.000Z"""\n') == dated
+
+
+@pytest.mark.parametrize(
+    ("name", "header"), [("products.csv", "name,description"), ("users.csv", "date,description")]
+)
+def test_not_every_description_is_a_post(posts, name, header):
+    with pytest.raises(InputError, match="--text-column"):
+        posts(f"{header}\n2024-03-14,One\n", name)
+
+
+COUNTS = {
+    1234: [
+        "1234",
+        " 1,234 ",
+        "1.234",
+        "1 234",
+        "1\u202f234",
+        "1'234",
+        "1234.0",
+        "1,234.00",
+        1234.0,
+    ],
+    1200: ["1.2K", "1,2 k", "1,2 Tsd.", "1.2E+03", "1,200 likes", "1.2K+", "1,2 mil"],
+    1_100_000: ["1.1M", "1,1 Mio.", "110万", "1.100.000", "11,00,000"],
+    0: ["0", 0, "0,00"],
+    None: ["", "-", "n/a", "hidden", "-1", "4.5%", "1.5", True, "9" * 30, "2024-03-14"],
+}
+
+
+@pytest.mark.parametrize(("count", "cell"), [(n, cell) for n in COUNTS for cell in COUNTS[n]])
+def test_counts_as_people_save_them(posts, count, cell):
+    rows = [["Text", "Likes", "Retweets"], ["One", cell, cell]]
+    for content in (delimited(rows), workbook(Posts=rows)):
+        assert posts(content) == [Post("One", likes=count, reposts=count)]
+
+
+def test_the_columns_of_counts_can_be_named(posts):
+    named = {"likes_column": "Up", "reposts_column": "On"}
+    assert posts("Text,Likes,Up,On\nOne,1,2,3\n", **named) == [Post("One", likes=2, reposts=3)]

@@ -119,7 +119,7 @@ def test_an_empty_feed_is_valid_and_other_documents_are_not(records):
     assert records(rss()) == records(atom()) == []
     with pytest.raises(InputError, match=r"not valid XML.*line 2"):
         records(rss(ITEM)[:-30])
-    with pytest.raises(InputError, match="no feed"):
+    with pytest.raises(InputError, match="and no feed"):
         records('<?xml version="1.0"?><notes><note>a</note></notes>')
     with pytest.raises(InputError, match="not an RSS or Atom feed"):
         records("<html><body>Sign in</body></html>", format="rss")

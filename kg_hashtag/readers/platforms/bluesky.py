@@ -12,6 +12,7 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.readers import privacy, problems
 from kg_hashtag.readers.counts import count_of
 from kg_hashtag.readers.json_values import Json
+from kg_hashtag.readers.layouts import BLUESKY_REPOSITORY
 from kg_hashtag.readers.problems import Found, Item
 from kg_hashtag.records.moments import to_datetime
 from kg_hashtag.records.posts import Deletion, Post, Skipped
@@ -144,6 +145,7 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
     import libipld
 
     data = content.whole(MAX_REPOSITORY_BYTES, "Load the same posts as JSON Lines.")
+    content.layouts.append(BLUESKY_REPOSITORY.report(content.name))
     header, blocks = libipld.decode_car(data)
     try:
         commit = blocks[header["roots"][0]]

@@ -11,6 +11,7 @@ from msgspec.json import Decoder, decode
 
 from kg_hashtag.disk.opening import Content, File, opened
 from kg_hashtag.readers.json_values import ITEM, Json, JsonText
+from kg_hashtag.readers.layouts import X_ARCHIVE
 from kg_hashtag.readers.platforms.x import Entities, Tweet, User, items_of
 from kg_hashtag.readers.problems import REPOST, Found, Item, NoPostsError
 from kg_hashtag.records.posts import Post, Skipped
@@ -73,7 +74,8 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
             _complete(items[-1].post, notes)
         return items
 
-    return _assigned(content).read((ITEM,), from_item)
+    content.layouts.append(X_ARCHIVE.report(content.name))
+    return _assigned(content).read([(ITEM,)], from_item)
 
 
 def _assigned(content: Content) -> JsonText:
