@@ -146,20 +146,18 @@ def _summary(report: RefreshReport) -> str:
     }
     done = ", ".join(f"{count:,} {change}" for change, count in changes.items() if count)
     left_out = ", ".join(f"{reason} {count:,}" for reason, count in report.skipped.items())
-    summary = (
-        f"{report.source}: {done or ('nothing new' if report.is_complete else 'nothing yet')}."
-    )
+    summary = f"{report.source}: {done or 'nothing changed'}."
     return f"{summary} Left out: {left_out}." if left_out and report.added else summary
 
 
 def _warn_if_unfinished(report: RefreshReport, severity: str = "Error") -> None:
     if report.error:
-        warn(f"{severity}: {report.error}")
+        warn(f"{severity}: {report.source} is not up to date. {report.error}")
     elif report.paused_until:
         until = _local(report.paused_until)
-        warn(f"Its server asks for a pause until {until}. After that, `refresh` carries on.")
+        warn(f"The server of {report.source} asks for a pause. `refresh` carries on after {until}.")
     elif not report.is_complete:
-        warn("There is more to fetch. `refresh` carries on.")
+        warn(f"There is more of {report.source} to fetch. `refresh` carries on.")
 
 
 def _state(followed: Follow) -> str:

@@ -1,10 +1,7 @@
 """A Bluesky account, through an AppView's public API."""
 
-from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
 
-import httpx
 import msgspec
 from msgspec import Raw, Struct
 
@@ -99,20 +96,20 @@ class BlueskyAccount(WholeTimeline):
     def page(self, cursor: str | None) -> Page:
         query = {"actor": self.source.key, "limit": self.page_size}
         query |= {"cursor": cursor} if cursor else {}
-        return self.fetcher.get(self._url("getAuthorFeed", query), self._page)
+        return self.fetcher.get(self._api("app.bsky.feed.getAuthorFeed"), self._page, query)
 
     def look_up(self, key: str) -> Entry | None:
         """As a thread, since `getPosts` merely leaves out what it cannot give."""
-        url = self._url("getPostThread", {"uri": key, "depth": 0, "parentHeight": 0})
+        query = {"uri": key, "depth": 0, "parentHeight": 0}
         try:
-            return self.fetcher.get(url, self._thread)
+            return self.fetcher.get(self._api("app.bsky.feed.getPostThread"), self._thread, query)
         except RefusedError as refusal:
             if refusal.code == "NotFound":
                 return None
             raise
 
     def _keeps_out_of_recommendations(self) -> bool:
-        address = f"{self.source.address}/xrpc/com.atproto.repo.getRecord"
+        address = self._api("com.atproto.repo.getRecord")
         record = {"repo": self.source.key, "collection": _DECLARATION, "rkey": "self"}
         try:
             declaration = self.fetcher.get_json(address, _Declared, **record).value
@@ -122,8 +119,8 @@ class BlueskyAccount(WholeTimeline):
             raise
         return declaration.hide_from_algorithmic_recommendations
 
-    def _url(self, method: str, query: Mapping[str, Any]) -> httpx.URL:
-        return httpx.URL(f"{self.source.address}/xrpc/app.bsky.feed.{method}", params=query)
+    def _api(self, method: str) -> str:
+        return f"{self.source.address}/xrpc/{method}"
 
     def _page(self, reply: Reply) -> Page:
         page = msgspec.json.decode(reply.body, type=_Feed)

@@ -92,16 +92,20 @@ class Fetcher:
             self._client.close()
 
     def get_json(self, address: str, kind: type[Value], **query: Any) -> Value:
-        url = httpx.URL(address, params=query)
-        return self.get(url, lambda reply: msgspec.json.decode(reply.body, type=kind))
+        return self.get(address, lambda reply: msgspec.json.decode(reply.body, type=kind), query)
 
     def get(
         self,
-        url: httpx.URL,
+        address: str,
         parse: Callable[[Reply], Value],
+        query: Mapping[str, Any] | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> Value:
         """A ValueError from `parse` counts as a reply that was cut short, and is tried again."""
+        try:
+            url = httpx.URL(address, params=query) if query else httpx.URL(address)
+        except httpx.InvalidURL as error:
+            raise FeedError(f"{address:.200} cannot be asked: {error}.") from error
         for rest in (0.0, *SECONDS_BEFORE_RETRIES):
             if rest and not self.paused_until and time.monotonic() + rest > self._deadline:
                 break
@@ -115,7 +119,7 @@ class Fetcher:
                 return parse(reply)
             except _PassingError as error:
                 fault = str(error)
-            except (ValueError, RecursionError, zlib.error) as error:
+            except (ValueError, OverflowError, RecursionError, zlib.error) as error:
                 fault = f"{site_of(url)} gave no usable reply ({str(error).rstrip('.'):.200})."
         raise FeedError(f"{fault} Try again later.")
 

@@ -45,7 +45,7 @@ def follow(store: Store, asked: Named, wishes: Wishes, seconds: float | None) ->
         _apply(wishes, source)
         with store.writing() as write:
             follows.define(write, source)
-        return refresh(store, source, seconds=seconds)
+        return refresh(store, source, everything=False, seconds=seconds)
     with closing(Fetcher(seconds, _pause_at(asked.address, known))) as fetcher:
         try:
             timeline, newest = _open(_find(asked, fetcher), wishes, known, fetcher)
@@ -58,9 +58,7 @@ def follow(store: Store, asked: Named, wishes: Wishes, seconds: float | None) ->
         return Refresh(store, timeline).run(newest=newest)
 
 
-def refresh(
-    store: Store, source: Source, *, everything: bool = False, seconds: float | None = None
-) -> RefreshReport:
+def refresh(store: Store, source: Source, everything: bool, seconds: float | None) -> RefreshReport:
     with store.reading() as sql:
         paused_until = _pause_at(source.address, follows.all_sources(sql))
     with closing(Fetcher(seconds, paused_until)) as fetcher:

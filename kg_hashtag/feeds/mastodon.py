@@ -62,9 +62,10 @@ class _Statuses(WholeTimeline):
     marks_edits = True
 
     def look_up(self, key: str) -> Entry | None:
-        url = httpx.URL(self._api("statuses", key))
         try:
-            return self.fetcher.get(url, lambda reply: self._entry(reply.body))
+            return self.fetcher.get(
+                self._api("statuses", key), lambda reply: self._entry(reply.body)
+            )
         except RefusedError as refusal:
             if refusal.status in (404, 410) and refusal.code:
                 return None
@@ -75,7 +76,7 @@ class _Statuses(WholeTimeline):
 
     def _page_at(self, address: str, cursor: str | None, **query: str) -> Page:
         query |= {"limit": str(self.page_size)} | ({"max_id": cursor} if cursor else {})
-        return self.fetcher.get(httpx.URL(address, params=query), self._page)
+        return self.fetcher.get(address, self._page, query)
 
     def _page(self, reply: Reply) -> Page:
         items = msgspec.json.decode(reply.body, type=list[Raw])

@@ -28,7 +28,7 @@ LONGEST_ROUND_SECONDS = 7 * 86_400
 MOST_FRUITLESS_PAGES = 25
 MOST_FALSE_ALARMS = 10
 """If so many unlisted posts prove to be there, it was the list that was at fault."""
-GONE_AT_ONCE = 20
+ASKED_BETWEEN_CHECKS = 20
 
 
 class Refresh:
@@ -50,7 +50,8 @@ class Refresh:
             try:
                 self._catch_up(everything, newest)
             except PostponedError:
-                pass
+                if self._seen:
+                    progress.failures, progress.error = 0, None
             except FeedError as error:
                 if isinstance(error, WithdrawnError) and not self._source.is_mine:
                     self._batch.withdraw_all()
@@ -70,7 +71,7 @@ class Refresh:
         timeline, progress, author = self._timeline, self._progress, self._progress.author
         if newest is None:
             timeline.check()
-        if everything or (progress.author != author):
+        if everything or progress.author != author:
             self._source.start_over()
         is_first = progress.newest is None
         page = newest or timeline.page(None)
@@ -140,18 +141,20 @@ class Refresh:
         self._covered.clear()
         unlisted = list(set().union(*held) - self._seen)
         random.shuffle(unlisted)  # Or the same false alarms could always stand before a deletion.
-        while unlisted and self._false_alarms < MOST_FALSE_ALARMS:
-            gone: list[str] = []
-            while unlisted and self._false_alarms < MOST_FALSE_ALARMS and len(gone) < GONE_AT_ONCE:
-                self._seen.add(key := unlisted.pop())
-                if entry := timeline.look_up(key):
-                    self._batch.add([entry])
-                    self._false_alarms += 1
-                else:
-                    gone.append(key)
-            if gone:
+        for start in range(0, len(unlisted), ASKED_BETWEEN_CHECKS):
+            keys = unlisted[start : start + ASKED_BETWEEN_CHECKS]
+            if gone := [key for key in keys if self._is_gone(timeline, key)]:
                 timeline.check()  # The posts of an account that was just suspended seem deleted.
                 self._batch.delete(gone)
+
+    def _is_gone(self, timeline: WholeTimeline, key: str) -> bool:
+        if self._false_alarms >= MOST_FALSE_ALARMS:
+            return False
+        self._seen.add(key)
+        if entry := timeline.look_up(key):
+            self._batch.add([entry])
+            self._false_alarms += 1
+        return entry is None
 
 
 def _lowest(entries: list[Entry]) -> str:

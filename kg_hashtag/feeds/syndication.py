@@ -3,12 +3,13 @@
 import logging
 import re
 from collections import Counter
+from urllib.parse import urljoin
 
 import httpx
 from selectolax.lexbor import LexborHTMLParser
 
 from kg_hashtag.errors import FeedError
-from kg_hashtag.feeds.fetching import Reply, within_site
+from kg_hashtag.feeds.fetching import RefusedError, Reply, within_site
 from kg_hashtag.feeds.timeline import PUBLIC_ONLY, Entry, Page, Timeline, position_at
 from kg_hashtag.readers import privacy
 from kg_hashtag.readers.dates import dated
@@ -25,11 +26,16 @@ _TO_FEED = "[rel=alternate][type*=rss], [rel=alternate][type*=atom]"
 
 class Feed(Timeline):
     def page(self, cursor: str | None) -> Page:
-        if cursor:
-            return self.fetcher.get(httpx.URL(cursor), self._page)
-        progress = self.source.progress
-        url = httpx.URL(progress.moved_to or self.source.address)
-        return self.fetcher.get(url, self._newest_page, progress.validators)
+        if cursor is None:
+            progress = self.source.progress
+            address = progress.moved_to or self.source.address
+            return self.fetcher.get(address, self._newest_page, headers=progress.validators)
+        try:
+            return self.fetcher.get(cursor, self._page)
+        except RefusedError as refusal:
+            if refusal.status in (404, 410):  # A last page may still link to a next.
+                return Page([], None)
+            raise
 
     def _newest_page(self, reply: Reply) -> Page:
         if reply.status == 304:
@@ -48,7 +54,7 @@ class Feed(Timeline):
         name = self.source.name
         if _WEB_PAGE.match(reply.body):
             link = _first_link(reply.body, _TO_FEED)
-            remedy = f"Its feed is {reply.url.join(link)}" if link else "It names none."
+            remedy = f"Its feed is {urljoin(str(reply.url), link)}" if link else "It names none."
             raise FeedError(f"{name} is a web page, not a feed. {remedy:.300}")
         items = privacy.admitted(from_document(reply.body, name), privacy.PUBLIC, name, PUBLIC_ONLY)
         entries = list(map(_entry, dated(items, name, None)))

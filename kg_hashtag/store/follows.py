@@ -79,7 +79,8 @@ class Source(Struct):
         progress = self.progress
         progress.newest, progress.oldest = None, TOP
         progress.floor, progress.wanted = BOTTOM, self.limit
-        progress.gaps, progress.round, progress.validators = [], None, {}
+        progress.gaps, progress.round = [], None
+        progress.validators, progress.moved_to = {}, None
 
     def due_at(self) -> float:
         progress, rest = self.progress, 60 * self.minutes

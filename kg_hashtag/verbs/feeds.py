@@ -76,17 +76,17 @@ class FeedVerbs(PostVerbs):
         `everything` reads every post again, `due` leaves out what was refreshed lately, and
         `seconds` is about how long each may take.
         """
-        everything, due = checked("everything", everything, bool), checked("due", due, bool)
-        seconds = checked("seconds", seconds, _Span)
-        chosen = [self._followed_as(one) for one in sources] or self._followed()
-        if not (chosen := [one for one in chosen if not due or one.due_at() <= time.time()]):
-            return []
         from kg_hashtag.feeds import following
 
-        reports = [
-            following.refresh(self.corpus.store, source, everything=everything, seconds=seconds)
-            for source in chosen
-        ]
+        everything, due = checked("everything", everything, bool), checked("due", due, bool)
+        seconds = checked("seconds", seconds, _Span)
+        reports = []
+        for chosen in [self._followed_as(one) for one in sources] or self._followed():
+            # As it is by now: the ones before it may have taken minutes.
+            source = next((one for one in self._followed() if one.name == chosen.name), None)
+            if source and not (due and source.due_at() > time.time()):
+                store = self.corpus.store
+                reports.append(following.refresh(store, source, everything, seconds))
         self._settle(reports)
         return reports
 

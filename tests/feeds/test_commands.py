@@ -21,7 +21,7 @@ def test_the_four_commands(site, ann, cli):
     assert "Nothing is followed" in cli("refresh").stderr
     assert f"{ann}: 3 added." in cli("follow", ann).stdout
     assert cli("follows").stdout.startswith(f"{ann}  mastodon account  3 posts  refreshed 20")
-    assert cli("refresh").stdout == f"{ann}: nothing new.\n"
+    assert cli("refresh").stdout == f"{ann}: nothing changed.\n"
     site.post()
     del site.posts[1]
     [report] = json.loads(cli("refresh", ann, "--json").stdout)
@@ -60,6 +60,15 @@ def test_the_draft_is_the_accounts_own(site, ann, birds, cli):
     cli("follow", birds)
     found = json.loads(cli("suggest", "Out walking #birds", "--me", ann, "--json").stdout)
     assert found[0]["tag"] == "AnnWalks"
+
+
+def test_with_a_file_nothing_is_stored(site, ann, cli, example_posts):
+    site.post(30, "Counted {} birds by the river #Wagtails")
+    done = cli(
+        "suggest", DRAFT, "--me", ann, "--from", example_posts, "--method", "popular", "-k99"
+    )
+    assert "#Wagtails" in done.stdout
+    assert json.loads(cli("follows", "--json").stdout) == []
 
 
 def test_nothing_else_touches_the_network(site, ann, cli):

@@ -214,13 +214,46 @@ def test_an_unchanged_feed_is_not_sent_again(site, recommender):
 @pytest.mark.parametrize("form", ["rss", "atom"])
 def test_a_feeds_older_pages_are_read_once(form, site, recommender, is_in_step):
     site.post(6)
-    site.publish("/3", [1, 2], form=form)
+    site.publish("/3", [1, 2], older="/no-such-page", form=form)
     site.publish("/2", [3, 4], older="3", form=form)
     recommender.follow(site.publish(numbers=[5, 6], older="/2", form=form))
     assert is_in_step()
     site.post()
     site.publish(numbers=[5, 6, 7], older="/2", form=form)
     assert recommender.refresh()[0].requests == 1
+
+
+def test_entries_without_ids_are_neither_doubled_nor_lost(site, recommender, stored):
+    def publish(*entries):
+        items = "".join(
+            f"<item><link>{link}</link><pubDate>{day} Jan 2024 10:00 GMT</pubDate>"
+            f"<description>{text}</description></item>"
+            for link, day, text in entries
+        )
+        feed = f"<rss><channel><link>{site.url}</link>{items}</channel></rss>"
+        site.documents["/feed"] = Answer(feed)
+
+    others = [("/log", 2, "Two"), ("/log", 3, "Three"), ("/log", 3, "Four"), ("", 4, "Five")]
+    publish(("/a", 1, "One #typo"), *others)
+    assert recommender.follow(f"{site.url}/feed").added == 5
+    publish(("/a", 1, "One"), *others, ("/log", 5, "Six"))
+    assert [recommender.refresh()[0].edited for _ in range(2)] == [1, 0]
+    assert [post.text for post in stored()] == ["One", "Two", "Three", "Four", "Five", "Six"]
+
+
+def test_a_feed_can_delete_only_its_own_entries(site, ann, recommender, stored):
+    site.post(2)
+    recommender.follow(ann)
+    recommender.follow(site.publish(form="atom"))
+    notices = "".join(
+        f'<deleted-entry xmlns="http://purl.org/atompub/tombstones/1.0" ref="{id}"/>'
+        for id in ("tag:blog.example,2024:1", site.status(site.posts[2])["uri"])
+    )
+    site.documents["/feed.xml"] = Answer(
+        f'<feed xmlns="http://www.w3.org/2005/Atom">{notices}</feed>'
+    )
+    assert recommender.refresh(f"{site.url}/feed.xml")[0].deleted == 1
+    assert [one.posts for one in recommender.follows()] == [2, 1]
 
 
 def test_a_feed_that_has_moved_is_asked_at_its_new_address(site, recommender):
