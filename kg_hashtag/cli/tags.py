@@ -4,12 +4,13 @@ import typer
 
 from kg_hashtag.cli.options import verb_command
 from kg_hashtag.cli.output import say, say_table, warn
+from kg_hashtag.records.performance import Performance, TagPerformance
 from kg_hashtag.records.tags import Completion, History, Trend
 from kg_hashtag.verbs import requests
 
 commands = typer.Typer()
 
-BAR_WIDTH = 40
+BAR_WIDTH, INTERVAL_STEPS = 40, 20
 _LABEL_LENGTHS = {"hour": 16, "day": 10, "week": 10, "month": 7, "year": 4}
 
 
@@ -47,6 +48,37 @@ def say_history(_: object, found: History) -> None:
         say_table([(found.period, "uses", "authors", ""), *rows])
     else:
         warn(f"No dated post of that time has #{found.tag}.")
+
+
+@verb_command(commands, requests.Performance)
+def say_performance(_: object, found: Performance) -> None:
+    if not found.hashtags:
+        warn(found.note)
+        return
+    rows = [
+        (
+            f"#{one.tag}",
+            f"{one.posts:,}",
+            f"{one.beats:.0%}",
+            f"{one.low:.0%} to {one.high:.0%}",
+            _interval(one),
+            one.verdict,
+        )
+        for one in found.hashtags
+    ]
+    say_table([("hashtag", "posts", "beat", "interval", "", "verdict"), *rows])
+    say(f"\nPosts compared: {found.posts:,}. Hashtags tested: {found.tested:,}.")
+    say(f"50% is as many {found.measure} as the same author's posts of about that time.")
+    say(found.note)
+
+
+def _interval(one: TagPerformance) -> str:
+    """As `───●──┼`, where the upright stroke is 50%."""
+    low, beats, high = (round(INTERVAL_STEPS * share) for share in (one.low, one.beats, one.high))
+    cells = ["─" if low <= step <= high else " " for step in range(INTERVAL_STEPS + 1)]
+    cells[INTERVAL_STEPS // 2] = "┼" if one.verdict == "unclear" else "│"
+    cells[beats] = "●"
+    return "".join(cells)
 
 
 @verb_command(commands, requests.Blocks)

@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Annotated, ClassVar, Self
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
-from kg_hashtag.records import graph, knowledge, limits, posts, tags
+from kg_hashtag.records import graph, knowledge, limits, performance, posts, tags
 from kg_hashtag.records.arguments import Option
 from kg_hashtag.records.posts import ForgetReport, LoadReport, Post
 from kg_hashtag.records.settings import Values
@@ -153,6 +153,21 @@ class History(Lookup[tags.History]):
     ] = None
     count: Annotated[int, Option("How many periods.", least=1, most=1_000)] = 30
     at: Until = None
+
+
+class Performance(Lookup[performance.Performance]):
+    """List hashtags by how their posts did against the same author's posts of about that time.
+
+    This shows association, not cause.
+    """
+
+    k: K = 20
+    _: KW_ONLY
+    measure: Annotated[performance.Measure, Option("What to compare.")] = "likes"
+    author: Annotated[
+        str | None, Option("Only this author's posts.", most=limits.MAX_NAME_CHARACTERS)
+    ] = None
+    tag: Annotated[str | None, Option("Only this hashtag, with or without #.")] = None
 
 
 class Around(Arguments):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kg_hashtag.engagement.standouts import Standouts
 from kg_hashtag.index.blocked import Blocked
 from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.methods.base import Drafts, Method
@@ -56,7 +57,11 @@ class SuggestingVerbs(OpenFolder):
         with self._index() as index:
             criteria = self._selection(asked, asked.k, asked.explain)
             method = self.corpus.part(Methods).get(asked.method, asked.settings)
-            return answer(method, checked_drafts(posts, index), criteria)
+            drafts = checked_drafts(posts, index)
+            answers = answer(method, drafts, criteria)
+            if asked.explain:
+                self.corpus.part(Standouts).mention_in(drafts.horizons, answers)
+            return answers
 
     def _selection(self, asked: requests.Choice, k: int, explain: bool) -> Criteria:
         unwanted = [blocked] if (blocked := self.corpus.part(Blocked).current()) else []

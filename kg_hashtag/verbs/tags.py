@@ -2,11 +2,13 @@
 
 from datetime import datetime
 
+from kg_hashtag.engagement.performance import performance
 from kg_hashtag.errors import InputError
 from kg_hashtag.index.blocked import Blocked
 from kg_hashtag.index.history import history
 from kg_hashtag.index.trends import trending
 from kg_hashtag.records.moments import DAY, to_moment
+from kg_hashtag.records.performance import Performance
 from kg_hashtag.records.tags import History, Trend
 from kg_hashtag.store import aliases, blocks
 from kg_hashtag.store.versions import checked_key
@@ -28,6 +30,19 @@ class TagVerbs(OpenFolder):
             if key in self.corpus.part(Blocked).current():
                 raise InputError("That hashtag is blocked. Unblock it to see its history.")
             return history(index, key, asked.period, asked.count, _moment(asked.at))
+
+    @verb(requests.Performance)
+    def performance(self, asked: requests.Performance) -> Performance:
+        with self._index() as index:
+            blocked = self.corpus.part(Blocked).current()
+            only = None if asked.tag is None else index.canonical(checked_key(asked.tag))
+            if only is not None and only in blocked:
+                raise InputError("That hashtag is blocked. Unblock it to see how its posts did.")
+
+            def is_wanted(key: str) -> bool:
+                return only in (None, key) and key not in blocked
+
+            return performance(self.corpus, asked.measure, asked.author, asked.k, is_wanted)
 
     @verb(requests.Block.of)
     def block(self, asked: requests.Block) -> list[str]:

@@ -7,6 +7,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.engagement.test_performance import account
+
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -147,6 +149,28 @@ def test_completing_and_exploring_by_keyboard(visit, url):
     for key in ("Tab", "Tab", "Tab", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#tag-title")).to_have_text("#Roasting")
+
+
+def test_performance_is_a_table_with_drawn_intervals(visit, serve, recommender):
+    recommender.add(account())
+    best = recommender.performance().hashtags[0]
+    page = visit(serve(recommender), viewport={"width": 340, "height": 700})
+    card = page.get_by_role("region", name="Performance")
+    expect(card.get_by_role("rowheader")).to_have_text(["#Herons", "#Tea", "#Taxes"])
+    expect(card.get_by_role("columnheader", name="Interval")).to_be_visible()
+    expect(card.get_by_role("row", name="#Herons").get_by_role("cell")).to_have_text(
+        [str(best.posts), f"{best.beats:.0%}", f"{best.low:.0%} to {best.high:.0%}", "better"]
+    )
+    expect(card).to_contain_text("association, not cause")
+    dot = "cell => parseFloat(getComputedStyle(cell, '::after').left) / cell.offsetWidth"
+    assert card.locator(".interval").first.evaluate(dot) == pytest.approx(best.beats, abs=0.02)
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+    card.get_by_role("button", name="#Taxes").press("Enter")
+    expect(page.locator("#tag-title")).to_have_text("#Taxes")
+    card.get_by_role("combobox").select_option("reposts")
+    expect(card).to_contain_text("No post has a date and known reposts.")
+    expect(card.get_by_role("table")).to_be_hidden()
 
 
 def test_an_unclear_file_is_explained_and_can_be_tried_again(visit, url):

@@ -5,6 +5,7 @@ import "./completion.js";
 import { byId, counted, element, hashtag, say } from "./dom.js";
 import { acceptFiles } from "./loading.js";
 import { drawNetwork } from "./network.js";
+import { drawPerformance } from "./performance.js";
 import { offerChoices, suggest } from "./suggestions.js";
 import { openTag, showTag } from "./tag.js";
 
@@ -24,6 +25,8 @@ async function showPosts() {
   byId("welcome").hidden = stats.posts > 0;
   byId("network").open = stats.posts <= MOST_POSTS_FOR_UNASKED_NETWORK;
   drawNetwork();
+  byId("performance").hidden = !stats.posts;
+  drawPerformance();
   byId("trending").replaceChildren(...trends.map(chip));
   say(byId("trending-note"), trends.length ? "" : "No hashtag is used more than usual.");
 }

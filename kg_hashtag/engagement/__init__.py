@@ -1,0 +1,1 @@
+"""Which hashtags go with more likes or reposts."""
