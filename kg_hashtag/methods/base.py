@@ -16,26 +16,28 @@ from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.records.moments import end_of_present, now, to_moment
 from kg_hashtag.records.posts import Post
+from kg_hashtag.records.suggestions import Kind
 from kg_hashtag.text.tokens import Tokens, tokenise
 
 Scores = dict[str, float]
 """By hashtag key, in any order. Filtering, tie-breaking and top-k happen outside the methods."""
 
 
-class Rating(NamedTuple):
-    """A draft's scores, with what else the method knows of those hashtags."""
+class Rated(NamedTuple):
+    """A hashtag for one draft, with what the method knows of it."""
 
-    scores: Scores
-    habits: set[str]
-    """Those that the author adds whatever the post says."""
-    new: dict[str, str]
-    """Those that no post has, each with its spelling."""
-    held_back: set[str]
-    """Those to hide, whatever their scores, unless the cut-off is off."""
+    loss: float
+    """The negated score, so that the best sort first, and ties alphabetically."""
+    key: str
+    kind: Kind = "topic"
+    is_held_back: bool = False
+    """Hidden whatever its score, unless the cut-off is off."""
+    spelling: str = ""
+    """Of a new hashtag. The posts show how to spell the others."""
 
-    @classmethod
-    def of(cls, scores: Scores) -> "Rating":
-        return cls(scores, set(), {}, set())
+
+Ranking = list[Rated]
+"""Sorted."""
 
 
 class Tidying(NamedTuple):
@@ -131,9 +133,12 @@ class Method(ABC):
     def score(self, drafts: Drafts, depth: int) -> list[Scores]:
         """For each draft, at least its `depth` best hashtags, if there are so many."""
 
-    def rate(self, drafts: Drafts, depth: int) -> list[Rating]:
-        """The same scores. A method that tells hashtags apart by kind overrides this."""
-        return [Rating.of(scores) for scores in self.score(drafts, depth)]
+    def rate(self, drafts: Drafts, depth: int) -> list[Ranking]:
+        """The same scores, best first. A method that tells kinds apart overrides this."""
+        return [
+            sorted(Rated(-score, key) for key, score in scores.items())
+            for scores in self.score(drafts, depth)
+        ]
 
     @abstractmethod
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:

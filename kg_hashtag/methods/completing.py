@@ -8,7 +8,7 @@ import numpy as np
 
 from kg_hashtag.index.completion import begins_with, general_use, own_use, tags_beginning_with
 from kg_hashtag.index.index import Index
-from kg_hashtag.methods.base import Drafts, Method, Rating, Scores
+from kg_hashtag.methods.base import Drafts, Method, Scores
 from kg_hashtag.numeric.arrays import Floats, Ints
 from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.records.tags import Completion
@@ -36,8 +36,9 @@ def _complete(
     method: Method, draft: Drafts, prefix: str, k: int, blocked: Blocklist
 ) -> list[Completion]:
     index, horizon = method.corpus.index, int(draft.horizons[0])
-    rating = method.rate(draft, DEPTH)[0] if draft.texts[0].strip() else Rating.of({})
-    for_draft = rating.scores
+    ranking = method.rate(draft, DEPTH)[0] if draft.texts[0].strip() else []
+    for_draft = {one.key: -one.loss for one in ranking}
+    new_spellings = {one.key: one.spelling for one in ranking}
     tags = tags_beginning_with(index, prefix)
     general, uses = general_use(index, tags, horizon)
     tags, general, uses = tags[uses > 0], general[uses > 0], uses[uses > 0]
@@ -68,7 +69,7 @@ def _complete(
     spellings = method.spell(draft, np.zeros(len(best), dtype=np.int64), best)
     counts = _uses(index, best, horizon)
     return [
-        Completion(rating.new.get(key, spelling), scores[key] / total, count)
+        Completion(new_spellings.get(key) or spelling, scores[key] / total, count)
         for key, spelling, count in zip(best, spellings, counts, strict=True)
     ]
 

@@ -1,12 +1,14 @@
 """From any method's scores to suggestions: filter, break ties, cut to k, spell and explain."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain, islice, pairwise
 
 import numpy as np
 
-from kg_hashtag.methods.base import Drafts, Method, Rating, Scores, Tidying
-from kg_hashtag.records.suggestions import Kind, Suggestion
+from kg_hashtag.methods.base import Drafts, Method, Ranking, Rated, Tidying
+from kg_hashtag.records.suggestions import Suggestion
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.text.platforms import Platform
 from kg_hashtag.text.variants import variants_of
@@ -15,9 +17,6 @@ BATCH_SIZE = 500
 DEEPER = 4
 """How many times more hashtags to ask for when filters leave a list short."""
 SHORTEST_TAG = " #a"
-
-Ranking = list[tuple[float, str]]
-"""Negated scores with their keys, so that ties go alphabetically."""
 
 
 @dataclass(frozen=True)
@@ -44,58 +43,57 @@ def answer(method: Method, drafts: Drafts, criteria: Criteria) -> list[list[Sugg
 
 
 def _answer_batch(method: Method, drafts: Drafts, criteria: Criteria) -> list[list[Suggestion]]:
-    ratings, ranked = zip(*_choose(method, drafts, criteria, criteria.k), strict=True)
-    owners = np.arange(len(drafts)).repeat([len(best) for best in ranked])
-    spellings = iter(method.spell(drafts, owners, [key for best in ranked for _, key in best]))
-    answers = [
-        [
-            Suggestion(rating.new.get(key, spelling), -loss, (), _kind(rating, key))
-            for (loss, key), spelling in zip(best, spellings, strict=False)
-        ]
-        for rating, best in zip(ratings, ranked, strict=True)
+    rankings = _choose(method, drafts, criteria, criteria.k)
+    counts, chosen = list(map(len, rankings)), list(chain.from_iterable(rankings))
+    owners = np.arange(len(drafts)).repeat(counts)
+    spellings = method.spell(drafts, owners, [one.key for one in chosen])
+    suggestions = [
+        Suggestion(new_spelling or spelling, -loss, (), kind)
+        for (loss, _, kind, _, new_spelling), spelling in zip(chosen, spellings, strict=True)
     ]
+    answers = [suggestions[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
     if criteria.explain:
-        for number, best in enumerate(ranked):
-            reasons = (
-                method.explain(drafts.take([number]), [key for _, key in best]) if best else []
-            )
+        for number, best in enumerate(rankings):
+            keys = [one.key for one in best]
+            reasons = method.explain(drafts.take([number]), keys) if best else []
             for suggestion, sentences in zip(answers[number], reasons, strict=True):
                 suggestion.reasons = tuple(sentences)
     return answers
 
 
-def _choose(
-    method: Method, drafts: Drafts, criteria: Criteria, depth: int
-) -> list[tuple[Rating, Ranking]]:
+def _choose(method: Method, drafts: Drafts, criteria: Criteria, depth: int) -> list[Ranking]:
     """Each draft's best k that pass every filter, looking deeper for those left short."""
     canonical = method.corpus.index.canonical
     floor = method.cut_off if criteria.min_score is None else criteria.min_score
+    most_loss = -max(floor, math.ulp(0))
     typed = drafts.tokens.tag_keys()
     depth += max(map(len, typed))
     chosen, short = [], []
-    for number, rating in enumerate(method.rate(drafts, depth)):
-        best = _ranking(rating.scores, floor)
-        may_be_more, has_room = depth <= len(best) == len(rating.scores), True
-        if rating.held_back and criteria.min_score != 0:
-            best = [entry for entry in best if entry[1] not in rating.held_back]
+    for number, ranking in enumerate(method.rate(drafts, depth)):
+        may_be_more, has_room = depth <= len(ranking) and ranking[-1].loss <= most_loss, True
+        best: Iterable[Rated] = ranking
+        if not may_be_more:
+            best = [one for one in best if one.loss <= most_loss]
+        if criteria.min_score != 0:
+            best = [one for one in best if not one.is_held_back]
         if not criteria.new:
-            best = [entry for entry in best if entry[1] not in rating.new]
+            best = [one for one in best if one.kind != "new"]
         if typed[number]:
             present = set(map(canonical, typed[number]))
-            best = [entry for entry in best if entry[1] not in present]
+            best = [one for one in best if one.key not in present]
         for unwanted in criteria.unwanted:
-            best = [entry for entry in best if entry[1] not in unwanted]
+            best = [one for one in best if one.key not in unwanted]
         if method.tidying:
             best = _without_variants(best, typed[number])
             if criteria.min_score is None:
-                best = _without_weak(best, rating, method.tidying)
+                best = _without_weak(best, method.tidying)
         if criteria.platform:
             draft = drafts.take([number])
             best, has_room = _fitting(
-                method, draft, rating, best, criteria.platform, len(typed[number])
+                method, draft, list(best), criteria.platform, len(typed[number])
             )
-        chosen.append((rating, best[: criteria.k]))
-        if len(best) < criteria.k and may_be_more and has_room:
+        chosen.append(list(islice(best, criteria.k)))
+        if len(chosen[-1]) < criteria.k and may_be_more and has_room:
             short.append(number)
     if short:
         refilled = _choose(method, drafts.take(short), criteria, depth * DEEPER)
@@ -104,53 +102,41 @@ def _choose(
     return chosen
 
 
-def _ranking(scores: Scores, floor: float) -> Ranking:
-    return sorted([(-score, key) for key, score in scores.items() if score >= floor and score > 0])
+def _without_variants(ranking: Iterable[Rated], typed: list[str]) -> Iterator[Rated]:
+    taken = set(typed)
+    for one in ranking:
+        if taken.isdisjoint(variants_of(one.key)):
+            taken.add(one.key)
+            yield one
 
 
-def _without_variants(ranking: Ranking, typed: list[str]) -> Ranking:
-    kept, taken = [], set(typed)
-    for entry in ranking:
-        if taken.isdisjoint(variants_of(entry[1])):
-            kept.append(entry)
-            taken.add(entry[1])
-    return kept
-
-
-def _without_weak(ranking: Ranking, rating: Rating, tidying: Tidying) -> Ranking:
+def _without_weak(ranking: Iterable[Rated], tidying: Tidying) -> Iterator[Rated]:
     """Fewer hashtags are better than poor ones."""
     cut_offs = {"topic": tidying.topic_cut_off, "habit": tidying.habit_cut_off, "new": 0.0}
-    kept: Ranking = []
     least = 0.0
-    for loss, key in ranking:
-        kind = _kind(rating, key)
-        if -loss >= max(least, cut_offs[kind]):
-            kept.append((loss, key))
-            if kind != "habit":
-                least = least or -loss * tidying.least_of_best
-            if kind == "new":
-                cut_offs[kind] = cut_offs[kind] or -loss * tidying.least_of_best_new
-    return kept
-
-
-def _kind(rating: Rating, key: str) -> Kind:
-    return "new" if key in rating.new else "habit" if key in rating.habits else "topic"
+    for one in ranking:
+        if -one.loss >= max(least, cut_offs[one.kind]):
+            yield one
+            if one.kind != "habit":
+                least = least or -one.loss * tidying.least_of_best
+            if one.kind == "new":
+                cut_offs["new"] = cut_offs["new"] or -one.loss * tidying.least_of_best_new
 
 
 def _fitting(
-    method: Method, draft: Drafts, rating: Rating, ranking: Ranking, platform: Platform, typed: int
+    method: Method, draft: Drafts, ranking: Ranking, platform: Platform, typed: int
 ) -> tuple[Ranking, bool]:
     """The valid hashtags that can all be appended, best first, and whether another might fit."""
     room = platform.limit - platform.length(draft.texts[0].rstrip())
     places = len(ranking) + 1 if platform.most_tags is None else platform.most_tags - typed
-    keys = [key for _, key in ranking]
+    keys = [one.key for one in ranking]
     spellings = method.spell(draft, np.zeros(len(keys), dtype=np.int64), keys)
     fitting: Ranking = []
-    for entry, spelling in zip(ranking, spellings, strict=True):
-        tag = rating.new.get(entry[1], spelling)
+    for one, spelling in zip(ranking, spellings, strict=True):
+        tag = one.spelling or spelling
         if room < len(SHORTEST_TAG) or len(fitting) >= places:
             break
         if platform.allows(tag) and (length := platform.length(f" #{tag}")) <= room:
-            fitting.append(entry)
+            fitting.append(one)
             room -= length
     return fitting, room >= len(SHORTEST_TAG) and len(fitting) < places

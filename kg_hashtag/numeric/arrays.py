@@ -1,7 +1,7 @@
 """Array types, and rows of unequal length."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -74,7 +74,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def offsets_of(lengths: Iterable[int]) -> Ints:
-    return np.array([0, *lengths], dtype=np.int64).cumsum()
+    return np.fromiter(accumulate(lengths, initial=0), np.int64)
 
 
 def code_points(texts: Sequence[str]) -> Rows:

@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
 from pathlib import Path
@@ -64,6 +65,12 @@ class Job:
 
     def __exit__(self, *_: object) -> None:
         present.mode, present.seconds = self._outer
+
+
+def joiner() -> Callable[[], None]:
+    """Another thread calls this to take part in the present job."""
+    mode, seconds = present.mode, present.seconds
+    return lambda: vars(present).update(mode=mode, seconds=seconds)
 
 
 def _mode_for(seconds: float) -> Mode:

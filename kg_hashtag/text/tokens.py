@@ -51,6 +51,8 @@ class Tokens:
         return self.of_kind(WORD).named(self.folded)
 
     def tag_keys(self) -> list[list[str]]:
+        if HASHTAG not in self.kinds.tolist():  # as in most drafts
+            return [[] for _ in range(len(self.rows.offsets) - 1)]
         return self.of_kind(HASHTAG).named(self.folded)
 
 

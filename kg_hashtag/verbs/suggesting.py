@@ -91,7 +91,8 @@ def _reason(index: Index, method: Method, draft: Drafts, criteria: Criteria) -> 
     if not criteria.new and answer(method, draft, replace(criteria, new=True))[0]:
         return "Every suitable hashtag is new to your posts, and new ones are turned off."
     best = answer(method, draft, replace(criteria, min_score=0))[0]
-    if best and key_of(best[0].tag) in method.rate(draft, 1)[0].held_back:
+    held_back = {one.key for one in method.rate(draft, 1)[0] if one.is_held_back}
+    if best and key_of(best[0].tag) in held_back:
         return (
             "The likeliest hashtag is out of date, on another subject, or would jar."
             " Set the minimum score to 0 to see it."

@@ -111,6 +111,8 @@ class IndexArrays(NamedTuple):
     tag_uses: Lists
     author_tag_uses: Lists
     part_uses: Lists
+    authors: int
+    """How many there are."""
 
     @classmethod
     def of(cls, index: Index) -> "IndexArrays":
@@ -130,6 +132,7 @@ class IndexArrays(NamedTuple):
             index.tag_uses.lists,
             index.author_tag_uses.lists,
             index.part_uses.lists,
+            len(index.authors),
         )
 
 
@@ -216,20 +219,20 @@ class Scratch(NamedTuple):
     """For each concept, one more than its place among those that the draft reaches."""
 
     @classmethod
-    def of(cls, index: Index, graph: TopicGraph) -> "Scratch":
+    def of(cls, index: IndexArrays, graph: TopicGraph) -> "Scratch":
         # Room to spare, so that a growing index rarely needs new scratch space.
         return cls(
-            np.zeros(2 * len(index), dtype=CLOSENESS),
-            np.zeros(2 * len(index.tags), dtype=np.int32),
-            np.zeros(2 * len(index.authors) + 1, dtype=np.float32),
+            np.zeros(2 * len(index.post_moment), dtype=CLOSENESS),
+            np.zeros(2 * len(index.tag_vectors), dtype=np.int32),
+            np.zeros(2 * index.authors + 1, dtype=np.float32),
             np.zeros(len(graph.concepts), dtype=np.int16),
         )
 
-    def fits(self, index: Index, graph: TopicGraph) -> bool:
+    def fits(self, index: IndexArrays, graph: TopicGraph) -> bool:
         return (
-            len(index) <= len(self.closeness)
-            and len(index.tags) <= len(self.place)
-            and len(index.authors) < len(self.affinity)
+            len(index.post_moment) <= len(self.closeness)
+            and len(index.tag_vectors) <= len(self.place)
+            and index.authors < len(self.affinity)
             and len(graph.concepts) <= len(self.concept_place)
         )
 

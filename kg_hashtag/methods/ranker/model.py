@@ -17,8 +17,6 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.methods.ranker.pipeline import CANDIDATE_SCALES, DRAFT_SCALES, Shortlists
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records
 
-CANDIDATES_AT_ONCE = 640
-"""Few enough for the layers to stay in the processor's cache."""
 _FORMER_NAMES = {
     "_turnout": "_total",
     "similar_kin": "similar_peers",
@@ -49,7 +47,7 @@ class Encoder:
         ]
         self._of_candidate, self._of_draft = (
             (
-                np.array([list(scales).index(name) for name in names if name in scales]),
+                _columns([name for name in names if name in scales], list(scales)),
                 np.array([scales[name] for name in names if name in scales], np.float32),
             )
             for scales in (CANDIDATE_SCALES, DRAFT_SCALES)
@@ -63,9 +61,16 @@ class Encoder:
         )
 
 
-def _squashed(features: Records, columns: Ints, scales: Floats) -> Floats:
-    values = features[..., None].view(np.float32).take(columns, axis=-1, mode="clip")
-    values *= scales
+def _columns(wanted: list[str], names: list[str]) -> Ints | None:
+    """None for all of them, as they stand."""
+    return None if wanted == names else np.array(list(map(names.index, wanted)))
+
+
+def _squashed(features: Records, columns: Ints | None, scales: Floats) -> Floats:
+    values: Floats = features[..., None].view(np.float32)
+    if columns is not None:
+        values = values.take(columns, axis=-1, mode="clip")
+    values = values * scales
     values += 1
     return np.log(values, out=values)
 
@@ -110,12 +115,8 @@ class Model:
 
     def probabilities(self, lists: Shortlists) -> Floats:
         """[draft, candidate], and zero where there is no candidate."""
-        logits = np.empty_like(lists.candidates, np.float32)
-        step = max(1, CANDIDATES_AT_ONCE // lists.candidates.shape[1])
-        for start in range(0, len(logits), step):
-            part = Shortlists._make(column[start : start + step] for column in lists)
-            logits[start : start + step] = self.network.forward(self.encoder(part)).logits
-        return sigmoid(logits) * lists.filled()
+        inputs = self.encoder(lists)
+        return sigmoid(self.network.forward(inputs).logits) * inputs.filled
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:

@@ -1,6 +1,7 @@
 """From a batch of drafts to each one's candidates, with their features. Start reading at `_run`."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
@@ -56,6 +57,7 @@ Entry = TypeVar("Entry")
 
 MOST_OFFERS = 512
 """How many hashtags a source of new ones may choose from."""
+NO_VECTORS = np.empty((0, DIMENSIONS), np.int8)
 NO_TOPICS = Topics(TopicGraph.empty(), [])
 
 VOTES = {name: weight for one in VOTE_SOURCES.values() for name, weight in one.votes.items()}
@@ -100,11 +102,14 @@ class Effort(NamedTuple):
     def new_tags(self) -> int:
         return sum(source.most for source in _chosen(NEW_TAG_SOURCES, self.new_tag_sources))
 
+    @property
+    def votes(self) -> list[str]:
+        return [name for one in _chosen(VOTE_SOURCES, self.vote_sources) for name in one.votes]
+
     def features(self) -> list[str]:
         """Those that it measures."""
-        votes = [name for one in _chosen(VOTE_SOURCES, self.vote_sources) for name in one.votes]
         unused = [
-            *(f"{name}_{end}" for name in VOTES.keys() - votes for end in ("share", "total")),
+            *(f"{name}_{end}" for name in VOTES.keys() - self.votes for end in ("share", "total")),
             *(
                 n
                 for one in _chosen(GROUPS, ~self.groups)
@@ -174,53 +179,67 @@ def new_spelling(topics: Topics, drafts: Drafts, draft: int, candidate: Record) 
     return "".join(word.capitalize() if word.islower() else word for word in words)
 
 
+class Batch(NamedTuple):
+    """All that is read for a batch of drafts."""
+
+    indexed: IndexArrays
+    graph: TopicGraph
+    words: Embeddings
+    customs: Customs
+    drafts: DraftArrays
+    vectors: Ints
+    """If there are any, they stand for the drafts' own, except where they are zero."""
+
+    @classmethod
+    def of(
+        cls, index: Index, topics: Topics, drafts: Drafts, vectors: Ints = NO_VECTORS
+    ) -> "Batch":
+        arrays = IndexArrays.of(index), topics.graph, embeddings(), customs()
+        return cls(*arrays, DraftArrays.of(drafts, index), vectors)
+
+
 class Pipeline:
-    """Keeps its scratch space from one batch to the next."""
+    """Several threads may run it at once. It keeps scratch space for as many."""
 
     def __init__(self, effort: Effort, vote_weights: Mapping[str, float] = VOTES) -> None:
         self.effort = effort
-        cast = [name for one in _chosen(VOTE_SOURCES, effort.vote_sources) for name in one.votes]
-        weights = np.array([vote_weights.get(name, 0) * (name in cast) for name in VOTES])
+        weights = np.array([vote_weights.get(name, 0) * (name in effort.votes) for name in VOTES])
         self._weights = (weights / weights.sum()).astype(np.float32)
         self._new_tags = effort.new_tags
-        self._scratch: Scratch | None = None
+        self._spare_scratch: list[Scratch] = []
 
     def __call__(
-        self,
-        index: Index,
-        topics: Topics,
-        drafts: Drafts,
-        known_tags: int = 0,
-        vectors: Ints | None = None,
+        self, index: Index, topics: Topics, drafts: Drafts, known_tags: int = 0
     ) -> Shortlists:
-        """With at least `known_tags` places for hashtags of the posts.
+        return self.run(Batch.of(index, topics, drafts), range(len(drafts)), known_tags)
 
-        `vectors` stand for the drafts' own, except where they are zero.
-        """
-        if self._scratch is None or not self._scratch.fits(index, topics.graph):
-            self._scratch = Scratch.of(index, topics.graph)
-        effort = self.effort
+    def width(self, known_tags: int) -> int:
+        return max(known_tags, self.effort.known_tags) + self._new_tags
+
+    def run(self, batch: Batch, part: range, known_tags: int) -> Shortlists:
+        """For a part of the drafts, with at least `known_tags` places for the posts' hashtags."""
+        effort, shape = self.effort, (len(part), self.width(known_tags))
         if known_tags > effort.known_tags:
             effort = effort._replace(known_tags=known_tags)
-        shape = (len(drafts), effort.known_tags + self._new_tags)
         lists = Shortlists(
-            np.zeros(len(drafts), SIZES),
-            np.zeros(len(drafts), SUMMARY),
+            np.zeros(len(part), SIZES),
+            np.zeros(len(part), SUMMARY),
             np.zeros(shape, CANDIDATE),
             np.zeros(shape, FEATURES),
-            np.zeros(len(drafts), DRAFT_FEATURES),
+            np.zeros(len(part), DRAFT_FEATURES),
         )
-        if vectors is not None:
-            lists.summaries["vector"] = vectors
-        given = (
-            IndexArrays.of(index),
-            topics.graph,
-            embeddings(),
-            customs(),
-            DraftArrays.of(drafts, index),
-        )
-        _run(given, effort, self._weights, self._scratch, lists)
+        if len(batch.vectors):
+            lists.summaries["vector"] = batch.vectors[part.start : part.stop]
+        scratch = self._scratch(batch)
+        _run(batch, part.start, effort, self._weights, scratch, lists)
+        self._spare_scratch.append(scratch)  # Not if the run was cut short, and left it unclean.
         return lists
+
+    def _scratch(self, batch: Batch) -> Scratch:
+        with suppress(IndexError):
+            if (spare := self._spare_scratch.pop()).fits(batch.indexed, batch.graph):
+                return spare
+        return Scratch.of(batch.indexed, batch.graph)
 
 
 _first_columns = list(accumulate((len(one.votes) for one in VOTE_SOURCES.values()), initial=0))
@@ -231,14 +250,16 @@ _measure_features = in_turn([group.run for group in GROUPS.values()])
 
 @compiled
 def _run(
-    given: tuple[IndexArrays, TopicGraph, Embeddings, Customs, DraftArrays],
+    batch: Batch,
+    first_draft: int,
     effort: Effort,
     vote_weights: Floats,
     scratch: Scratch,
     lists: Shortlists,
 ) -> None:
-    index, graph, words = by_reference(given[0]), by_reference(given[1]), by_reference(given[2])
-    uses, drafts = by_reference(given[3]), by_reference(given[4])
+    index, graph = by_reference(batch.indexed), by_reference(batch.graph)
+    words, uses = by_reference(batch.words), by_reference(batch.customs)
+    drafts = by_reference(batch.drafts)
     closeness, tags = scratch.closeness, len(scratch.place)
     posts, strengths = np.empty(len(closeness) + 1, np.int32), np.empty(len(closeness), np.float32)
     peers = np.empty(len(scratch.affinity), np.int32)
@@ -249,8 +270,8 @@ def _run(
     trigrams = np.zeros(TRIGRAM_SLOTS, TRIGRAM)
     offers, offer_scores = np.empty(MOST_OFFERS, np.int32), np.empty(MOST_OFFERS, np.float32)
     vector_sum, meaning = np.zeros(DIMENSIONS, np.float32), no_meaning(scratch.concept_place)
-    for number in range(len(drafts.horizons)):
-        query, summary = query_of(index, drafts, number), lists.summaries[number]
+    for number in range(len(lists.sizes)):
+        query, summary = query_of(index, drafts, first_draft + number), lists.summaries[number]
         sizes, of_draft = lists.sizes[number], lists.draft_features[number]
 
         # 1. Retrieval and understanding

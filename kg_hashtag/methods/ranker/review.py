@@ -5,6 +5,8 @@ same, and *hold back* what nobody would post. That is hidden like a score under 
 keeps its probability.
 """
 
+from typing import get_args
+
 import numpy as np
 
 from kg_hashtag.knowledge.topic_graph import CHEERY, GRAVE
@@ -14,15 +16,22 @@ from kg_hashtag.methods.ranker.tone import ToneModel, is_cheery, is_grave
 from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, record_type
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.numeric.top_k import pop_best
+from kg_hashtag.records.suggestions import Kind
 
+KINDS: tuple[Kind, ...] = get_args(Kind)
+TOPIC_KIND, HABIT_KIND, NEW_KIND = map(KINDS.index, ("topic", "habit", "new"))
 VERDICT = record_type(
     [
-        ("column", "i4"),
-        ("tag", "i4"),
-        ("chance", "f4"),
-        ("is_phrase", "?"),
-        ("is_habit", "?"),
+        ("loss", "f4"),
+        ("kind", "i1"),
         ("is_held_back", "?"),
+        ("is_phrase", "?"),
+        # As in its CANDIDATE
+        ("tag", "i4"),
+        ("hashtag", "i4"),
+        ("unspaced_word", "i4"),
+        ("start", "i4"),
+        ("end", "i4"),
     ]
 )
 
@@ -46,9 +55,10 @@ def review(
 ) -> tuple[Ints, Records]:
     """Each draft's best candidates: at least `depth`, and up to the first one under the cut-off.
 
-    The verdicts of all drafts come end to end, after the number that each has.
+    The verdicts of all drafts come end to end, after the offsets at which each begins.
     """
-    counts, verdicts, total = np.zeros(len(chances), np.int64), np.empty(chances.size, VERDICT), 0
+    offsets, verdicts = np.zeros(len(chances) + 1, np.int64), np.empty(chances.size, VERDICT)
+    total = 0
     for number in range(len(chances)):
         sizes, chance, summary = lists.sizes[number], chances[number], lists.summaries[number]
         candidates, of_draft = lists.candidates[number, : sizes.all], lists.draft_features[number]
@@ -57,22 +67,33 @@ def review(
             for column in range(sizes.known, sizes.all):
                 chance[column] *= NEW_TAG_CALIBRATION
         _prefer_own(candidates, sizes.known, chance)
-        while counts[number] < depth or verdicts[total - 1].chance >= cut_off:
+        while total - offsets[number] < depth or -verdicts[total - 1].loss >= cut_off:
             column, best = pop_best(chance)
             if column == NONE:
                 break
             candidate, features = candidates[column], lists.features[number, column]
             verdict = verdicts[total]
-            verdict.column, verdict.tag, verdict.chance = column, candidate.tag, best
-            verdict.is_phrase = candidate.phrase != NONE
-            verdict.is_habit = candidate.tag != NEW and not _is_about_draft(features, of_draft)
+            _name_source(verdict, candidate)
+            is_habit = candidate.tag != NEW and not _is_about_draft(features, of_draft)
+            verdict.loss = -best
+            verdict.kind = (
+                HABIT_KIND if is_habit else NEW_KIND if verdict.tag == NEW else TOPIC_KIND
+            )
             verdict.is_held_back = (
-                _jars(tone, grave, candidate, features, verdict.is_habit)
+                _jars(tone, grave, candidate, features, is_habit)
                 or _has_retired(features, summary)
                 or (candidate.tag != NEW and _names_another_subject(features, of_draft, summary))
             )
-            counts[number], total = counts[number] + 1, total + 1
-    return counts, verdicts[:total]
+            total += 1
+        offsets[number + 1] = total
+    return offsets, verdicts[:total]
+
+
+@compiled_in_place
+def _name_source(verdict: Record, candidate: Record) -> None:
+    verdict.tag, verdict.hashtag = candidate.tag, candidate.hashtag
+    verdict.is_phrase, verdict.unspaced_word = candidate.phrase != NONE, candidate.unspaced_word
+    verdict.start, verdict.end = candidate.start, candidate.end
 
 
 @compiled_in_place
