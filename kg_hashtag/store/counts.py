@@ -40,6 +40,16 @@ def recount(write: Write, counts: Mapping[int, Counts]) -> list[int]:
     return list(changed)
 
 
+def inherit_counts(write: Write, row: int, twin: int) -> None:
+    """Those that the post lacks."""
+    [counts] = write.sql.execute(
+        "SELECT coalesce(own.likes, twin.likes), coalesce(own.reposts, twin.reposts)"
+        " FROM posts own, posts twin WHERE (own.row, twin.row) = (?, ?)",
+        [row, twin],
+    )
+    recount(write, {row: counts})
+
+
 def _checked(given: Sequence[int | None], field: str) -> list[int | None]:
     """A DataFrame makes floats of a column with gaps, and scrapers write -1 for a hidden count."""
     counts: dict[int | None, int | None] = {None: None}

@@ -1,5 +1,6 @@
 """All posts as JSON Lines, in a form that loads back."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -11,16 +12,19 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.store.database import Store
 from kg_hashtag.store.posts import all_posts
 
+POSTS_PER_WRITE = 200
+
 
 class Stream(Protocol):
     def write(self, data: bytes, /) -> object: ...
 
 
 def export_to_stream(store: Store, stream: Stream) -> int:
-    encode, count = msgspec.json.Encoder().encode, 0
-    for post in all_posts(store):
-        stream.write(encode(post) + b"\n")
-        count += 1
+    """In writes of whole lines."""
+    encode_lines, posts, count = msgspec.json.Encoder().encode_lines, all_posts(store), 0
+    while batch := list(islice(posts, POSTS_PER_WRITE)):
+        stream.write(encode_lines(batch))
+        count += len(batch)
     return count
 
 

@@ -1,13 +1,13 @@
 """Finding the stored post that a copy is a version of. `identity` judges each pair."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from kg_hashtag.records.moments import DAY
 from kg_hashtag.store import identity
 from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.identity import PRECISIONS, precision, wording_checksum
-from kg_hashtag.store.sources import ADDED
+from kg_hashtag.store.sources import Origins
 from kg_hashtag.store.versions import Version
 
 COLUMNS = ", ".join(Version._fields)
@@ -24,12 +24,10 @@ def select(sql: sqlite3.Connection, condition: str, *parameters: object) -> list
 
 
 class Finder:
-    """For the copies of one source. `given` has the rows and times that its present file gave."""
+    """For the copies of one source."""
 
-    def __init__(
-        self, sql: sqlite3.Connection, given: Mapping[int, int | None], *, by_add: bool
-    ) -> None:
-        self._sql, self._given, self._by_add = sql, given, by_add
+    def __init__(self, sql: sqlite3.Connection, origins: Origins, *, by_add: bool) -> None:
+        self._sql, self._origins, self._by_add = sql, origins, by_add
 
     def screen(self, copies: Sequence[Version]) -> tuple[dict[Version, int], set[object]]:
         """In bulk: the rows of some that are stored as they are, and the ids and fingerprints
@@ -50,11 +48,12 @@ class Finder:
         """By the surest evidence: an id that proves it, an id and a text, or the content."""
         holders = self._holders(copy)
         for row, held in holders:
-            if identity.is_proven(held, copy, both_by_add=self._by_add and self._was_added(row)):
+            both_by_add = self._by_add and self._origins.source_gave(row)
+            if identity.is_proven(held, copy, both_by_add=both_by_add):
                 return row, held
         found = (
             [one for one in holders if identity.is_copy(one[1], copy)]
-            or [one for one in self.twins(copy) if not self._is_told_apart(copy, *one)]
+            or self.untold_twins(copy)
             or self._later_versions(copy)
         )
         return found[0] if found else None
@@ -84,6 +83,10 @@ class Finder:
             found += where("created_at > ? AND created_at < ?", when, when + precision(when))
         return [one for one in found if identity.same_author(one[1], post)]
 
+    def untold_twins(self, post: Version) -> list[Stored]:
+        """Those that the present file does not tell from it."""
+        return [one for one in self.twins(post) if not self._is_told_apart(post, *one)]
+
     def is_outdated(self, copy: Version, row: int, held: Version) -> bool:
         """Whether its wording has given way there. `add`, or a later edit, may bring one back."""
         if self._by_add or identity.is_later_edit(held, copy):
@@ -93,10 +96,11 @@ class Finder:
 
     def _is_told_apart(self, copy: Version, row: int, held: Version) -> bool:
         """One file has one precision, so there midnight is a time like any other."""
-        if row not in self._given:
+        if not self._origins.file_gave(row):
             return False
         has_other_id = copy.has_platform_id and held.has_platform_id and copy.id != held.id
-        return bool(has_other_id) or self._given[row] != copy.created_at
+        has_other_time = self._origins.time_given(row, held.created_at) != copy.created_at
+        return bool(has_other_id or has_other_time)
 
     def _later_versions(self, copy: Version) -> list[Stored]:
         """The posts that it was a copy of, until they were reworded."""
@@ -118,11 +122,6 @@ class Finder:
             return select(self._sql, "id = ?", copy.id)
         own = "id = ? AND lower(ltrim(author, '@')) IS lower(ltrim(?, '@'))"
         return select(self._sql, own, copy.id, copy.author) if self._by_add else []
-
-    def _was_added(self, row: int) -> bool:
-        return row in self._given or self._exists(
-            "origins WHERE (row, source) = (?, ?)", row, ADDED
-        )
 
     def _exists(self, rows: str, *parameters: object, more_than: int = 0) -> bool:
         query = f"SELECT 1 FROM {rows} LIMIT 1 OFFSET {more_than}"

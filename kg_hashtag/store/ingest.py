@@ -4,23 +4,18 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby, islice
 from operator import is_
-from typing import TypeVar
 
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.posts import END_OF_FILE, Deletion, LoadReport, Post, Record, Skipped
 from kg_hashtag.store.counts import Counts, counts_of
-from kg_hashtag.store.finding import select
+from kg_hashtag.store.outcome import Outcome
+from kg_hashtag.store.rereading import EarlierReading, Fate
 from kg_hashtag.store.revisions import Write
-from kg_hashtag.store.sources import ORPHANS, Reading, number_source
-from kg_hashtag.store.versions import BadPostError, Version, names_of, versions_of
-from kg_hashtag.store.writer import Outcome, SourceWriter
-from kg_hashtag.text.hashtags import key_of
+from kg_hashtag.store.sources import Reading, number_source
+from kg_hashtag.store.versions import BATCH_SIZE, BadPostError, Version, names_of, versions_of
+from kg_hashtag.store.writer import SourceWriter
 
-BATCH_SIZE = 500
-"""Small enough for the processor's cache, and for the parameters of one SQL statement."""
 MOST_PROBLEMS = 100
-
-Item = TypeVar("Item")
 
 
 class Ingest:
@@ -28,7 +23,7 @@ class Ingest:
 
     def __init__(self, write: Write) -> None:
         self._write = write
-        self._outcome = Outcome()
+        self._outcome = Outcome(write.next_row())
         self._report = LoadReport()
         self._copies = self._bad_records = 0
 
@@ -38,8 +33,7 @@ class Ingest:
         """Store what a file holds. Without a `source`, a bad post is an InputError."""
         number = number_source(self._write.sql, source)
         added_before, bad_before = self._outcome.added, self._bad_records
-        earlier = self._take_back(number, reading) if reading else []
-        given: set[Version] = set()
+        earlier = EarlierReading.take_back(self._write, number, reading) if reading else None
         writer = SourceWriter(self._write, number, reading, self._outcome)
         for is_end, file in groupby(records, partial(is_, END_OF_FILE)):
             for batch in () if is_end else _batches(file):
@@ -48,57 +42,34 @@ class Ingest:
                     writer.delete(list(self._deleted_ids(batch, source)))
                 copies, counts = self._checked(posts, source)
                 self._copies += len(copies)
-                given.update(copies if earlier else ())
+                if earlier:
+                    earlier.compare(copies)
                 writer.put(copies, counts)
             writer.end_file()
-        if not (earlier and (unread := self._count_replaced(earlier, given, added_before))):
+        if not earlier:
             return
+        # A post whose text was read again is reported as edited, or not at all, but not as added.
+        edited, same = earlier.count(Fate.EDITED), earlier.count(Fate.SAME)
+        self._outcome.added = max(added_before, self._outcome.added - edited - same)
+        self._report.edited += edited
         if self._bad_records > bad_before:  # They may stand in what these options could not read.
-            writer = SourceWriter(self._write, number, reading, Outcome())
-            for kept in _batches(unread):
-                writer.put(kept, {})
+            writer = SourceWriter(self._write, number, reading, Outcome(self._write.next_row()))
+            for counts in earlier.unread():
+                writer.put(list(counts), counts)
             writer.end_file()
         else:
-            self._outcome.deleted += len(unread)
+            self._outcome.deleted += earlier.count(Fate.UNREAD)
+        earlier.close()
 
     def report(self) -> LoadReport:
         """Call it once, at the end."""
         report, outcome = self._report, self._outcome
-        lines = list(filter(None, outcome.tags.values()))
-        spellings = set("\n".join(lines).split("\n")) - {""}
-        report.posts, report.tagged = len(outcome.tags), len(lines)
-        report.distinct_tags = len(set(map(key_of, spellings)))
-        report.added, report.deleted = outcome.added, outcome.deleted
-        report.edited += len(outcome.edited)
-        report.recounted = len(outcome.recounted)
-        times = [when for row, when in outcome.odd_times.items() if row in outcome.tags]
-        report.undated = times.count(None)
-        report.future = len(times) - report.undated
+        outcome.fill_in(report)
         repeats = self._copies - outcome.withdrawn - report.posts
         for reason, count in {"deleted": outcome.withdrawn, "duplicate": repeats}.items():
             if count:
                 report.skipped[reason] = report.skipped.get(reason, 0) + count
         return report
-
-    def _take_back(self, source: int, reading: Reading) -> list[Version]:
-        """Remove what the same file gave under other options, unless it also came another way."""
-        sql = self._write.sql
-        misread = "DELETE FROM origins WHERE source = ? AND content = ? AND options != ?"
-        if not sql.execute(misread, [source, *reading]).rowcount:
-            return []
-        posts = select(sql, f"{ORPHANS} ORDER BY row")
-        self._write.remove(row for row, _ in posts)
-        return [post for _, post in posts]
-
-    def _count_replaced(
-        self, earlier: list[Version], given: set[Version], added_before: int
-    ) -> list[Version]:
-        """A post whose text was read again is reported as edited, not added. Returns the others."""
-        texts = {copy.text for copy in given}
-        replaced = [post for post in earlier if post.text in texts]
-        self._outcome.added = max(added_before, self._outcome.added - len(replaced))
-        self._report.edited += len(set(replaced) - given)
-        return [post for post in earlier if post.text not in texts]
 
     def _deleted_ids(self, batch: list[Record], source: str | None) -> Iterator[str]:
         """Counts the skipped records on the way."""
@@ -143,7 +114,7 @@ class Ingest:
             report.problems.append(record)
 
 
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    stream = iter(items)
+def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    stream = iter(records)
     while batch := list(islice(stream, BATCH_SIZE)):
         yield batch

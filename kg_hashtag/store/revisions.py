@@ -57,6 +57,10 @@ class Write:
         self.needs_erasure = False
         """Something was deleted, of which no trace may stay in the store or in what is derived."""
 
+    def next_row(self) -> int:
+        [(last,)] = self.sql.execute(f"SELECT {LAST_ROW}")
+        return last + 1
+
     def changed(self, position: Position) -> None:
         self._changed_from = min(position, self._changed_from or position)
 

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, NamedTuple, Self
@@ -13,6 +13,7 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.store.connections import as_list
 from kg_hashtag.store.database import Store
+from kg_hashtag.store.outcome import RowSet
 
 ADDED = 0
 """The source of posts that came by `add`."""
@@ -72,15 +73,56 @@ def number_source(sql: sqlite3.Connection, path: str | None) -> int:
     return number_source(sql, path)
 
 
-def note_origins(
-    sql: sqlite3.Connection, rows: Iterable[int], source: int, reading: Reading | None
-) -> None:
-    sql.execute(
-        "INSERT INTO origins (row, source, content, options)"
-        " SELECT value, ?1, ?2, ?3 FROM json_each(?4) WHERE true ON CONFLICT (row, source)"
-        " DO UPDATE SET (content, options) = (?2, ?3) WHERE (content, options) IS NOT (?2, ?3)",
-        [source, *(reading or (None, None)), as_list(sorted(rows))],
-    )
+class Origins:
+    """Which posts one source gave, which of them in its present file, and with what times."""
+
+    def __init__(
+        self, sql: sqlite3.Connection, source: int, reading: Reading | None, next_row: int
+    ) -> None:
+        self._sql, self._source, self._reading = sql, source, reading or (None, None)
+        self.begin_file(next_row)
+
+    def begin_file(self, next_row: int) -> None:
+        self._first_new_row, self._old_rows = next_row, RowSet()
+
+    def note_new(self, rows: Sequence[int]) -> None:
+        self._sql.execute(
+            "INSERT OR FAIL INTO origins SELECT value, ?, ?, ?, NULL FROM json_each(?)",
+            [self._source, *self._reading, as_list(rows)],
+        )
+
+    def note(self, rows: Sequence[int], other_time: int | None = None) -> None:
+        for row in rows:
+            self._old_rows.add(row)
+        self._sql.execute(
+            "INSERT INTO origins SELECT value, ?1, ?2, ?3, ?4 FROM json_each(?5) WHERE true"
+            " ON CONFLICT (row, source) DO UPDATE SET (content, options, other_time) = (?2, ?3, ?4)"
+            " WHERE (content, options, other_time) IS NOT (?2, ?3, ?4)",
+            [self._source, *self._reading, other_time, as_list(rows)],
+        )
+
+    def keep_time(self, row: int, when: int | None) -> None:
+        """The post gets another time, and this is the one that its sources gave."""
+        self._sql.execute(
+            "UPDATE origins SET other_time = ? WHERE row = ? AND other_time IS NULL", [when, row]
+        )
+
+    def source_gave(self, row: int) -> bool:
+        return bool(self._other_times(row))
+
+    def file_gave(self, row: int) -> bool:
+        """All calls of `add` count as one file."""
+        if self._source == ADDED:
+            return self.source_gave(row)
+        return row >= self._first_new_row or row in self._old_rows
+
+    def time_given(self, row: int, stored: int | None) -> int | None:
+        [(other,)] = self._other_times(row)
+        return stored if other is None else other
+
+    def _other_times(self, row: int) -> list[tuple[int | None]]:
+        query = "SELECT other_time FROM origins WHERE (row, source) = (?, ?)"
+        return self._sql.execute(query, [row, self._source]).fetchall()
 
 
 def _storable(path: str) -> str:

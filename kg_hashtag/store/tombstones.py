@@ -14,7 +14,7 @@ from kg_hashtag.store.identity import times_agree, wording_checksum
 from kg_hashtag.store.versions import Version, author_key
 
 LONGEST_ROW_NUMBER = 8
-"""A deletion spares a post with an id this short, unless that is known to be the platform's."""
+"""An id this short may be a file's own number, unless it is known to be the platform's."""
 _BURY = "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?)"
 
 
@@ -22,7 +22,8 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
-def is_named_by_deletions(post: Version) -> bool:
+def is_named_by_any_source(post: Version) -> bool:
+    """If not, only a source that gave the post can delete it by its id."""
     return bool(post.id and (post.has_platform_id or len(post.id) > LONGEST_ROW_NUMBER))
 
 
@@ -50,13 +51,15 @@ def bury_content(
     sql.executemany(_BURY, marks)
 
 
-def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, int | None]:
+def buried(
+    sql: sqlite3.Connection, copies: Sequence[Version], source: int
+) -> dict[Version, int | None]:
     """The deleted ones, each with the source that deleted its id, or None if known by content."""
     if not sql.execute("SELECT 1 FROM tombstones LIMIT 1").fetchall():
         return {}
     by_id, by_content = defaultdict(list), defaultdict(list)
     for copy in copies:
-        if copy.id and is_named_by_deletions(copy):
+        if copy.id:
             by_id[digest(copy.id)].append(copy)
             if account := account_of(copy.id):
                 by_id[digest(account)].append(copy)
@@ -64,11 +67,13 @@ def buried(sql: sqlite3.Connection, copies: Sequence[Version]) -> dict[Version, 
             for tags in ("", copy.tags):
                 by_content[_content_digest(copy, wording_checksum(copy.text, tags))].append(copy)
     found: dict[Version, int | None] = {}
-    for mark, created_at, source in sql.execute(
+    for mark, created_at, deleter in sql.execute(
         f"SELECT * FROM tombstones WHERE digest {IN_LIST}",
         [as_list([*by_id, *by_content])],
     ):
-        found |= dict.fromkeys(by_id[mark], source)
+        for copy in by_id[mark]:
+            if deleter == source or is_named_by_any_source(copy):
+                found[copy] = deleter
         for copy in by_content[mark]:
             if times_agree(copy.created_at, created_at):
                 found.setdefault(copy, None)

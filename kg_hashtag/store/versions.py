@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from types import NoneType
 from typing import NamedTuple, TypeVar
 from zlib import crc32
@@ -19,6 +19,8 @@ from kg_hashtag.records.posts import Post
 from kg_hashtag.text.folding import fold
 from kg_hashtag.text.hashtags import extract_many, key_of
 
+BATCH_SIZE = 500
+"""Small enough for the processor's cache, and for the parameters of one SQL statement."""
 EARLIEST, LATEST = (to_moment(when.replace(tzinfo=UTC)) for when in (datetime.min, datetime.max))
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _POST_URI = re.compile(
@@ -70,7 +72,7 @@ def versions_of(posts: Sequence[Post]) -> list[Version]:
         for id, post in zip(ids, posts, strict=True)
     ]
     columns = zip(ids, authors, created, edited, texts, tags, fingerprints, vouched, strict=True)
-    return list(map(Version._make, columns))
+    return list(map(tuple.__new__, repeat(Version), columns))  # As `_make`, in half the time.
 
 
 def fingerprint(author: str | None, created_at: int | None, text: str) -> int:

@@ -1,16 +1,16 @@
 """Writing one source's posts: new and unchanged ones in bulk, the others one by one."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from typing import Any
 
-from kg_hashtag.records.moments import end_of_present
 from kg_hashtag.store import identity, tombstones
 from kg_hashtag.store.connections import IN_LIST, as_list
-from kg_hashtag.store.counts import UNCOUNTED, Counts, recount
+from kg_hashtag.store.counts import UNCOUNTED, Counts, inherit_counts, recount
 from kg_hashtag.store.finding import COLUMNS, Finder, Stored, select
+from kg_hashtag.store.outcome import Outcome
 from kg_hashtag.store.revisions import Position, Write
-from kg_hashtag.store.sources import ADDED, Reading, note_origins
+from kg_hashtag.store.sources import ADDED, Origins, Reading
 from kg_hashtag.store.versions import Version, author_key
 
 UNDATED = 0
@@ -20,63 +20,28 @@ Placed = tuple[Position, Version]
 """A copy, and where it will stand if it is a new post."""
 
 
-@dataclass
-class Outcome:
-    """What the sources of one load have done so far."""
-
-    tags: dict[int, str] = field(default_factory=dict)
-    """For the row of each surviving post of the input, its hashtags."""
-    odd_times: dict[int, int | None] = field(default_factory=dict)
-    """Likewise its time, if that is missing or in the future."""
-    first_new_row: int = 0
-    added: int = 0
-    edited: set[int] = field(default_factory=set)
-    recounted: set[int] = field(default_factory=set)
-    deleted: int = 0
-    """Posts from before this load that it deleted."""
-    withdrawn: int = 0
-    """Posts of the input that are left out because they were deleted."""
-
-
 class SourceWriter:
     def __init__(
         self, write: Write, source: int, reading: Reading | None, outcome: Outcome
     ) -> None:
         self._write, self._sql, self._source, self._outcome = write, write.sql, source, outcome
-        self._reading, self._by_add = reading, source == ADDED
-        self._given: dict[int, int | None] = {}
-        """The rows that the present file gave, each with the time that it gave."""
-        self._find = Finder(write.sql, self._given, by_add=self._by_add)
+        self._by_add, self._next_row = source == ADDED, write.next_row()
+        self._origins = Origins(write.sql, source, reading, self._next_row)
+        self._find = Finder(write.sql, self._origins, by_add=self._by_add)
         self._edits: dict[Version, Position] = {}
         """They wait for the end of a file, which may show that their id is several posts'."""
         self._counts: dict[Version, Counts] = {}
         """Of the copies that are in hand or waiting."""
-        self._present = end_of_present()
-        [(self._clock, self._next_row)] = write.sql.execute(
-            "SELECT coalesce((SELECT max(moment) FROM posts WHERE moment < ?), ?),"
-            " coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'posts'), 0) + 1",
-            [self._present, UNDATED],
+        [(self._clock,)] = write.sql.execute(
+            "SELECT coalesce((SELECT max(moment) FROM posts WHERE moment < ?), ?)",
+            [outcome.present, UNDATED],
         )
-        outcome.first_new_row = outcome.first_new_row or self._next_row
 
     def put(self, copies: list[Version], counts: dict[Version, Counts]) -> None:
-        """A copy is plainly new if no post, stored or before it, has its id or its fingerprint."""
         self._counts |= counts
-        copies = self._without_deleted(copies)
-        rows, taken = self._find.screen(copies)
-        new, others, unchanged = list[Placed](), list[Placed](), list[Stored]()
-        for placed in zip(self._positions(copies), copies, strict=True):
-            copy = placed[1]
-            if not ((copy.id and copy.id in taken) or copy.fingerprint in taken):
-                new.append(placed)
-            elif copy in rows and not others:  # One of those might change its row first.
-                unchanged.append((rows[copy], copy))
-            else:
-                others.append(placed)
-            taken.update((copy.id, copy.fingerprint))
+        new, unchanged, others = self._sorted_out(self._without_deleted(copies))
         self._insert(new)
-        self._note(unchanged)
-        self._recount(unchanged)
+        self._meet(unchanged)
         for position, copy in others:
             if found := self._find.same_post(copy):
                 self._merge(copy, *found)
@@ -94,7 +59,11 @@ class SourceWriter:
         holders = dict(select(self._sql, f"id {IN_LIST}", as_list(ids)))
         for account in (id for id in ids if id == tombstones.account_of(id)):
             holders.update(select(self._sql, "id > ? AND id < ?", f"{account}/", f"{account}0"))
-        named = [one for one in holders.items() if tombstones.is_named_by_deletions(one[1])]
+        named = [
+            (row, post)
+            for row, post in holders.items()
+            if tombstones.is_named_by_any_source(post) or self._origins.source_gave(row)
+        ]
         tombstones.bury_ids(self._sql, self._source, ids)
         for row, post in named:
             tombstones.bury_content(self._sql, self._source, post, row)
@@ -103,10 +72,29 @@ class SourceWriter:
     def end_file(self) -> None:
         if self._edits:
             self._apply_edits()
-        note_origins(self._sql, self._given, self._source, self._reading)
-        self._given.clear()
+        self._origins.begin_file(self._next_row)
         self._edits.clear()
         self._counts.clear()
+
+    def _sorted_out(self, copies: list[Version]) -> tuple[list[Placed], list[Stored], list[Placed]]:
+        """The plainly new, those that are stored just as they are, and the others.
+
+        A copy is plainly new if no post, stored or before it, has its id or its fingerprint.
+        """
+        rows, taken = self._find.screen(copies)
+        new, unchanged, others = list[Placed](), list[Stored](), list[Placed]()
+        for placed in zip(self._positions(copies), copies, strict=True):
+            copy = placed[1]
+            id, fingerprint = copy.id, copy.fingerprint
+            if not ((id and id in taken) or fingerprint in taken):
+                new.append(placed)
+            elif not others and (row := rows.get(copy)):  # One of those might change it first.
+                unchanged.append((row, copy))
+            else:
+                others.append(placed)
+            taken.add(id)
+            taken.add(fingerprint)
+        return new, unchanged, others
 
     def _apply_edits(self) -> None:
         """Two texts that claim to be the same version of a post are two posts."""
@@ -122,7 +110,7 @@ class SourceWriter:
                 self._insert([(self._edits[copy], copy)])
 
     def _without_deleted(self, copies: list[Version]) -> list[Version]:
-        if not (buried := tombstones.buried(self._sql, copies)):
+        if not (buried := tombstones.buried(self._sql, copies, self._source)):
             return copies
         for copy, source in buried.items():
             if source is not None:  # Only now may it be known what the deleted id said.
@@ -132,19 +120,44 @@ class SourceWriter:
         self._outcome.withdrawn += len(copies) - len(kept)
         return kept
 
-    def _positions(self, copies: list[Version]) -> Iterable[Position]:
+    def _positions(self, copies: list[Version]) -> list[Position]:
         """A post with no time stays with the dated one above it in its file, else with the newest.
 
         One from the future moves no clock.
         """
+        clock, present, moments = self._clock, self._outcome.present, []
         for copy in copies:
             when = copy.created_at
-            if when is not None and when < self._present:
-                self._clock = max(self._clock, when) if self._by_add else when
-            yield self._clock if when is None else when, self._next_row
-            self._next_row += 1
+            if when is not None and when < present:
+                clock = max(clock, when) if self._by_add else when
+            moments.append(clock if when is None else when)
+        rows = range(self._next_row, self._next_row + len(copies))
+        self._clock, self._next_row = clock, rows.stop
+        return list(zip(moments, rows, strict=True))
+
+    def _insert(self, new: list[Placed]) -> None:
+        if not new:
+            return
+        positions, posts = zip(*new, strict=True)
+        moments, rows = zip(*positions, strict=True)
+        columns = {"moment": moments, "row": rows}
+        columns.update(zip(Version._fields, zip(*posts, strict=True), strict=True))
+        if self._counts:
+            counts = [self._counts.get(post, UNCOUNTED) for post in posts]
+            columns["likes"], columns["reposts"] = zip(*counts, strict=True)
+        self._sql.execute(*_insertion(columns))
+        self._origins.note_new(rows)
+        self._write.changed(min(positions))
+        self._outcome.add(posts)
+
+    def _meet(self, unchanged: list[Stored]) -> None:
+        if unchanged:
+            self._origins.note([row for row, _ in unchanged])
+            self._outcome.meet(unchanged)
+            self._recount(unchanged)
 
     def _merge(self, copy: Version, row: int, before: Version) -> None:
+        self._outcome.meet([(row, before)])
         self._recount([(row, copy)])
         if copy != before and self._find.is_outdated(copy, row, before):
             copy = copy._replace(text=before.text, tags=before.tags, edited_at=before.edited_at)
@@ -155,50 +168,27 @@ class SourceWriter:
         for wording in {(it.text, it.tags) for it in (before, copy)} - {(after.text, after.tags)}:
             checksum = identity.wording_checksum(*wording)
             self._sql.execute("INSERT OR IGNORE INTO outdated VALUES (?, ?)", [row, checksum])
-        self._note([(row, after)])
-        self._given[row] = copy.created_at
+        self._origins.note([row], None if copy.created_at == after.created_at else copy.created_at)
 
     def _absorb_twins(self, row: int, post: Version) -> Version:
         """A post that has gained an author, a time or a text may prove to be another's copy."""
-        for other, twin in self._find.twins(post):
+        for other, twin in self._find.untold_twins(post):
             if other != row and identity.times_agree(post.created_at, twin.created_at):
                 post = identity.merged(post, twin)
+                self._origins.keep_time(other, twin.created_at)
                 for table in ("origins", "outdated"):
                     moved = f"UPDATE OR IGNORE {table} SET row = ? WHERE row = ?"
                     self._sql.execute(moved, [row, other])
-                self._sql.execute(
-                    "UPDATE posts SET (likes, reposts) = (SELECT coalesce(posts.likes, likes),"
-                    " coalesce(posts.reposts, reposts) FROM posts AS twin WHERE row = ?)"
-                    " WHERE row = ?",
-                    [other, row],
-                )
-                self._write.note("recounted", [row])
-                self._remove(other)
+                inherit_counts(self._write, row, other)
+                self._remove([(other, twin)])
         return post
 
-    def _insert(self, new: list[Placed]) -> None:
-        if not new:
-            return
-        values: list[object] = []
-        counts, columns = self._counts, f"moment, row, {COLUMNS}"
-        for position, version in new:
-            values += position
-            values += version
-            if counts:
-                values += counts.get(version, UNCOUNTED)
-        columns += ", likes, reposts" if counts else ""
-        marks = ", ".join([f"(?{', ?' * columns.count(',')})"] * len(new))
-        # OR FAIL spares SQLite a journal for the statement: a failure undoes the whole write.
-        self._sql.execute(f"INSERT OR FAIL INTO posts ({columns}) VALUES {marks}", values)
-        self._note([(row, version) for (_, row), version in new])
-        self._write.changed(min(new)[0])
-        self._outcome.added += len(new)
-
     def _recount(self, posts: list[Stored]) -> None:
-        if counts := self._counts:
-            given = {row: counts[copy] for row, copy in posts if copy in counts}
-            rows = recount(self._write, given) if given else []
-            self._outcome.recounted.update(row for row in rows if row < self._outcome.first_new_row)
+        counts = self._counts
+        if counts and (given := {row: counts[copy] for row, copy in posts if copy in counts}):
+            for row in recount(self._write, given):
+                if row < self._outcome.first_new_row:
+                    self._outcome.recounted.add(row)
 
     def _update(self, row: int, before: Version, after: Version) -> None:
         [(moment,)] = self._sql.execute("SELECT moment FROM posts WHERE row = ?", [row])
@@ -207,8 +197,10 @@ class SourceWriter:
             f"UPDATE posts SET (moment, {COLUMNS}) = (?{', ?' * len(after)}) WHERE row = ?",
             [new_moment, *after, row],
         )
+        if after.created_at != before.created_at:
+            self._origins.keep_time(row, before.created_at)
         self._write.note("edited", [row])
-        self._outcome.odd_times.pop(row, None)
+        self._outcome.change(before, after)
         if after._replace(id=before.id, has_platform_id=before.has_platform_id) != before:
             self._write.changed((min(moment, new_moment), row))
             if row < self._outcome.first_new_row:
@@ -216,25 +208,26 @@ class SourceWriter:
 
     def _erase(self, posts: list[Stored]) -> None:
         for row, _ in posts:
-            self._outcome.withdrawn += row in self._outcome.tags
+            self._outcome.withdrawn += self._outcome.holds(row)
             self._outcome.deleted += row < self._outcome.first_new_row
-            self._remove(row)
+        self._remove(posts)
 
-    def _remove(self, row: int) -> None:
-        self._write.remove([row])
-        self._given.pop(row, None)
-        self._outcome.tags.pop(row, None)
-        self._outcome.edited.discard(row)
-        self._outcome.recounted.discard(row)
-        self._outcome.added -= row >= self._outcome.first_new_row
+    def _remove(self, posts: list[Stored]) -> None:
+        self._write.remove(row for row, _ in posts)
+        for row, post in posts:
+            self._outcome.remove(row, post)
 
-    def _note(self, posts: list[Stored]) -> None:
-        tags, given, present = self._outcome.tags, self._given, self._present
-        for row, version in posts:
-            tags[row] = version.tags
-            given[row] = when = version.created_at
-            if when is None or when >= present:
-                self._outcome.odd_times[row] = when
+
+def _insertion(columns: dict[str, Any]) -> tuple[str, list[object]]:
+    """One statement for all the posts. An empty column is left out: None is slow to bind."""
+    posts = len(columns["row"])
+    columns = {name: cells for name, cells in columns.items() if cells.count(None) < posts}
+    values: list[object] = [None] * (posts * len(columns))
+    for place, cells in enumerate(columns.values()):
+        values[place :: len(columns)] = cells
+    marks = ", ".join([f"({', '.join('?' * len(columns))})"] * posts)
+    # OR FAIL spares SQLite a journal for the statement: a failure undoes the whole write.
+    return f"INSERT OR FAIL INTO posts ({', '.join(columns)}) VALUES {marks}", values
 
 
 def _claim(edit: Version) -> object:

@@ -75,7 +75,6 @@ class PostVerbs(OpenFolder):
                     done += size
         report = ingest.report()
         report.layouts = layouts
-        del ingest  # It remembers every post, and indexing needs that memory.
         self._after_loading()
         return report
 

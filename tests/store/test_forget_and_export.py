@@ -17,6 +17,7 @@ import pytest
 from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.posts import Deletion, ForgetReport
+from kg_hashtag.store import export
 from kg_hashtag.store.database import Store
 from kg_hashtag.store.ingest import BATCH_SIZE
 from tests.store.loading import LATER, NOON, TWEET, stored, take, tweet
@@ -212,7 +213,8 @@ def test_export_clobbers_nothing_by_accident(recommender, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["home", "precious.jsonl"]
 
 
-def test_other_threads_read_and_write_during_an_export(recommender):
+def test_other_threads_read_and_write_during_an_export(recommender, monkeypatch):
+    monkeypatch.setattr(export, "POSTS_PER_WRITE", 1)
     recommender.add([Post("#a"), Post("#b")])
     seen = []
 

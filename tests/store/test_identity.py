@@ -124,6 +124,31 @@ def test_what_one_file_tells_apart_stays_apart(recommender, posts, source, order
 
 
 @either_order
+@pytest.mark.parametrize("other", [MIDNIGHT, NOON.replace(second=0)], ids=["day", "minute"])
+@pytest.mark.parametrize("in_a_file", [False, True])
+def test_what_two_calls_of_add_tell_apart_stays_apart(recommender, other, order, in_a_file):
+    first, second = [Post("#a", "ann", when) for when in (other, NOON)][::order]
+    recommender.add([first])
+    if in_a_file:
+        assert take(recommender, "file", first).added == 0
+    assert [recommender.add([post]).added for post in (second, first, second)] == [1, 0, 0]
+    assert [post.created_at for post in stored(recommender)] == [other, NOON]
+
+
+def test_add_knows_its_post_again_after_a_file_gave_a_finer_time(recommender):
+    recommender.add([Post("#a", "ann", MIDNIGHT)])
+    take(recommender, "file", Post("#a", "ann", NOON))
+    assert recommender.add([Post("#a", "ann", MIDNIGHT)]).added == 0
+    assert [post.created_at for post in stored(recommender)] == [NOON]
+
+
+def test_an_edit_by_add_joins_no_post_that_add_gave_another_time(recommender):
+    recommender.add([Post("#a", "ann", MIDNIGHT, "1"), Post("#b", "ann", NOON, "2")])
+    recommender.add([Post("#a", "ann", NOON, "2")])
+    assert texts(recommender) == ["#a", "#a"]
+
+
+@either_order
 def test_the_files_of_an_archive_have_precisions_of_their_own(recommender, order):
     times = ["2024-05-01 12:00:07", "2024-05-01"][::order]
     members = {f"{at}.csv": f"text,date\n#a,{when}\n" for at, when in enumerate(times)}
@@ -337,6 +362,14 @@ def test_a_deletion_spares_a_files_own_number_and_a_post_made_again(recommender,
     ]
 
 
+@either_order
+def test_a_source_deletes_its_own_post_however_short_the_id(recommender, order):
+    take(recommender, "sheet", Post("#other", id="20"))
+    for record in [Post("#gone", "ann", NOON, "20"), Deletion("20")][::order] * 2:
+        take(recommender, "stream", record)
+    assert texts(recommender) == ["#other"]
+
+
 TWEETS = {"ann": TWEET, "bob": "1785640000000000002", "eve": "1785640000000000003"}
 
 
@@ -390,6 +423,7 @@ def test_no_order_of_loads_loses_a_post(seed):
             for source, records in loads + loads[:2]:
                 report = take(recommender, source, *records)
                 assert report.posts + sum(report.skipped.values()) == len(records)
+                assert report.undated <= report.tagged == report.posts
                 if forgotten:
                     recommender.forget(author=forgotten)
             kept = {(post.author, post.text) for post in stored(recommender)}

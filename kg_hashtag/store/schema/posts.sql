@@ -27,6 +27,7 @@ CREATE TABLE origins (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     content INTEGER,             -- checksum of the file, when it last gave this post
     options INTEGER,             -- checksum of the options with which it was read then
+    other_time INTEGER,          -- the time that it gave, if that is not the post's
     PRIMARY KEY (row, source)
 ) WITHOUT ROWID;
 
