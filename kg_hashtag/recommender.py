@@ -3,7 +3,6 @@
 from kg_hashtag.verbs.feeds import FeedVerbs
 from kg_hashtag.verbs.graph import GraphVerbs
 from kg_hashtag.verbs.knowledge import KnowledgeVerbs
-from kg_hashtag.verbs.posts import PostVerbs
 from kg_hashtag.verbs.suggesting import SuggestingVerbs
 from kg_hashtag.verbs.tags import TagVerbs
 

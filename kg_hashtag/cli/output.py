@@ -20,6 +20,13 @@ def say(text: str = "") -> None:
     typer.echo(harmless(text))
 
 
+def say_lines(lines: bytes) -> None:
+    """Many whole lines of UTF-8. Few need an escape, and `isprintable` is quick to say so."""
+    texts = lines.decode().split("\n")
+    safe = "\n".join([text if text.isprintable() else harmless(text) for text in texts])
+    typer.echo(safe.encode(), nl=False)
+
+
 def warn(text: str) -> None:
     typer.echo(harmless(text), err=True)
 

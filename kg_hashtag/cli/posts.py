@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from kg_hashtag.cli.options import AsJson, Home, open_home, spread, verb_command
-from kg_hashtag.cli.output import say, say_json, say_table, warn
+from kg_hashtag.cli.output import say, say_json, say_lines, say_table, warn
 from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.posts import ForgetReport, LoadReport, Skipped
 from kg_hashtag.records.reading import ReadOptions
@@ -165,5 +165,5 @@ def export(
 
 
 class _Printer:
-    def write(self, line: bytes) -> None:
-        say(line.decode().removesuffix("\n"))
+    def write(self, lines: bytes) -> None:
+        say_lines(lines)

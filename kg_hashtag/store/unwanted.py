@@ -14,14 +14,14 @@ from kg_hashtag.store.finding import select
 from kg_hashtag.store.follows import all_sources
 from kg_hashtag.store.revisions import Write
 from kg_hashtag.store.sources import find_source
-from kg_hashtag.store.tombstones import digest, is_named_by_deletions
+from kg_hashtag.store.tombstones import digest, is_named_by_any_source
 from kg_hashtag.store.versions import author_key, encodable, fingerprint
 
 
 def keep_out_posts(write: Write, rows: Iterable[int]) -> None:
     if all_sources(write.sql):
         posts = select(write.sql, f"row {IN_LIST}", as_list(list(rows)))
-        named = [(post.id if is_named_by_deletions(post) else None, post) for _, post in posts]
+        named = [(post.id if is_named_by_any_source(post) else None, post) for _, post in posts]
         _keep_out(write, [one for id, post in named for one in _of_post(id, post.fingerprint)])
 
 
