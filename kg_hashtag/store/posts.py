@@ -10,7 +10,8 @@ from kg_hashtag.records.posts import Post, Stats
 from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.database import Position, Store
 from kg_hashtag.store.formats import format_of
-from kg_hashtag.store.sources import ADDED
+from kg_hashtag.store.revisions import newest
+from kg_hashtag.store.sources import posts_by_source
 from kg_hashtag.store.versions import author_key
 
 BEGINNING: Position = (-(2**63), 0)
@@ -57,27 +58,26 @@ def posts_at(store: Store, rows: Sequence[int]) -> list[Post]:
         return [_post(*columns) for columns in found]
 
 
-def stats(store: Store, distinct_tags: int) -> Stats:
+def stats(store: Store, distinct_tags: int, tagging_authors: set[str]) -> Stats:
+    """The index knows the hashtags, and the keys of those who used any: no post need be read."""
     with store.snapshot() as sql:
-        [(posts, tagged, first, last)] = sql.execute(
-            "SELECT count(*), count(nullif(tags, '')), min(created_at), max(created_at) FROM posts"
+        [(posts,)] = sql.execute("SELECT count(*) FROM posts")
+        untagged = dict(
+            sql.execute("SELECT author, count(*) FROM posts WHERE tags = '' GROUP BY 1")
         )
-        [(revision,)] = sql.execute("SELECT max(number) FROM revisions")
-        authors = {author_key(name) for (name,) in sql.execute("SELECT DISTINCT author FROM posts")}
-        sources = sql.execute(
-            "SELECT path, count(*) FROM origins JOIN sources USING (source)"
-            " WHERE source != ? GROUP BY source ORDER BY path",
-            [ADDED],
-        )
+        authors = tagging_authors.union(map(author_key, untagged)) - {""}
+        dated = "SELECT (SELECT created_at FROM posts WHERE created_at NOTNULL ORDER BY moment {})"
+        [(first,)] = sql.execute(dated.format("ASC"))
+        [(last,)] = [(None,)] if first is None else sql.execute(dated.format("DESC"))
         return Stats(
             posts,
-            tagged,
+            posts - sum(untagged.values()),
             distinct_tags,
-            len(authors - {""}),
+            len(authors),
             _time(first),
             _time(last),
-            dict(sources),
-            revision,
+            posts_by_source(sql),
+            newest(sql).number,
         )
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import IO, NamedTuple, Self
 from zlib import crc32
 
+import numpy as np
+
 from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.reading import ReadOptions
@@ -71,6 +73,17 @@ def number_source(sql: sqlite3.Connection, path: str | None) -> int:
         return known
     sql.execute("INSERT INTO sources (path) VALUES (?)", [_storable(path)])
     return number_source(sql, path)
+
+
+def posts_by_source(sql: sqlite3.Connection) -> dict[str, int]:
+    """For each loaded file that gave any. GROUP BY would sort, and take four times as long."""
+    [(listed,)] = sql.execute("SELECT coalesce(group_concat(source), '') FROM origins")
+    counts = np.bincount(np.fromstring(listed, np.int32, sep=",")).tolist()
+    paths = sql.execute(
+        "SELECT path, source FROM sources WHERE source > ? AND source < ? ORDER BY path",
+        [ADDED, len(counts)],
+    )
+    return {path: counts[source] for path, source in paths if counts[source]}
 
 
 class Origins:

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from kg_hashtag.disk.opening import (
 )
 from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError, KgHashtagError
+from kg_hashtag.index.index import NOBODY
 from kg_hashtag.readers import read
 from kg_hashtag.records.arguments import checked
 from kg_hashtag.records.posts import ForgetReport, LayoutReport, LoadReport, Stats
@@ -97,7 +99,9 @@ class PostVerbs(OpenFolder):
     def stats(self, _: requests.Stats) -> Stats:
         with self._index() as index:
             uses = np.bincount(index.post_tags.items.values)
-        return posts.stats(self.corpus.store, int(np.count_nonzero(uses)))
+            has_posts = np.bincount(index.post_author.values - NOBODY)[1:]
+            authors = set(compress(index.authors.names, has_posts))
+        return posts.stats(self.corpus.store, int(np.count_nonzero(uses)), authors)
 
     @verb(requests.Forget)
     def forget(self, asked: requests.Forget) -> ForgetReport:

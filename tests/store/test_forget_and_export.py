@@ -239,3 +239,12 @@ def test_the_saved_index_holds_no_stray_memory(tmp_path):
     # glibc fills what it hands out with the complement of this byte.
     subprocess.run(load, env=os.environ | {"MALLOC_PERTURB_": str(0xFF ^ ord("Z"))}, check=True)
     assert (tmp_path / "home" / "index.bin").read_bytes().count(b"Z" * 8) == 0
+
+
+def test_a_printed_export_cannot_drive_the_terminal_and_means_the_same(recommender):
+    recommender.add([Post("plain é #a"), Post("\x1b[2J \x9b \x7f \u202e \u2028 é #b")])
+    printed = subprocess.check_output([sys.executable, "-m", "kg_hashtag", "export"])
+    assert not set(printed.decode()) & set("\x1b\x9b\x7f\u202e")
+    assert [*map(json.loads, printed.splitlines())] == [
+        *map(json.loads, exported(recommender).splitlines())
+    ]

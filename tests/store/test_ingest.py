@@ -2,6 +2,7 @@
 
 import io
 import json
+import tracemalloc
 from dataclasses import replace
 from datetime import datetime, timedelta, timezone
 
@@ -13,8 +14,8 @@ from hypothesis import strategies as st
 from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
 from kg_hashtag.records import limits
-from kg_hashtag.records.posts import Deletion, Skipped
-from kg_hashtag.store.ingest import MOST_PROBLEMS
+from kg_hashtag.records.posts import Deletion, Skipped, Stats
+from kg_hashtag.store.ingest import MOST_PROBLEMS, Ingest
 from tests.store.loading import FILLER, LATER, NOON, TWEET, stored, tags, take, texts, tweet
 
 
@@ -152,3 +153,29 @@ def test_any_posts_are_stored_indexed_and_exported(files):
             recommender
         )
         assert again == 0
+
+
+def test_stats_count_posts_with_and_without_hashtags(recommender):
+    assert recommender.stats() == Stats(0, 0, 0, 0, None, None, {}, 0)
+    take(recommender, "b", Post("#a"), Post("none", "@Ann", LATER), Post("none", "bob"))
+    take(recommender, "a", Post("#a #b", "ann", NOON), Post("#c", "cy", id="1"), Post("none"))
+    take(recommender, "empty")
+    recommender.add([Post("#a")])
+    assert recommender.stats() == Stats(6, 3, 3, 3, NOON, LATER, {"a": 3, "b": 3}, 4)
+    recommender.forget(author="cy")
+    assert (recommender.stats().authors, recommender.stats().distinct_tags) == (2, 2)
+
+
+def test_the_memory_of_a_load_does_not_grow_with_its_posts(recommender):
+    def peak(count):
+        take(recommender, "a", Post("#a"))  # Whatever is made on first use.
+        tracemalloc.start()
+        with recommender.corpus.store.writing() as write:
+            Ingest(write).take((Post(f"{number} #a", likes=1) for number in range(count)), "a")
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    # Each load meets the posts of the one before, and adds more.
+    small, large = [peak(count) for count in (2_000, 4_000, 12_000, 24_000)][1::2]
+    assert large - small < 10 * 20_000

@@ -16,6 +16,7 @@ CREATE TABLE posts (
 CREATE INDEX posts_by_id ON posts (id);
 CREATE INDEX posts_by_fingerprint ON posts (fingerprint, created_at, id IS NULL);
 CREATE INDEX posts_by_moment ON posts (moment);
+CREATE INDEX posts_without_tags ON posts (author) WHERE tags = '';
 
 -- The loaded files. Source 0 stands for `add`.
 CREATE TABLE sources (source INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE);

@@ -1,6 +1,7 @@
 ALTER TABLE posts ADD COLUMN likes INTEGER;
 ALTER TABLE posts ADD COLUMN reposts INTEGER;
 ALTER TABLE origins ADD COLUMN other_time INTEGER;
+CREATE INDEX posts_without_tags ON posts (author) WHERE tags = '';
 
 -- Which posts the earlier revisions changed was not kept, so only the newest has a last row.
 ALTER TABLE revisions ADD COLUMN last_row INTEGER;
