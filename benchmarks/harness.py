@@ -7,8 +7,9 @@ import resource
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -65,6 +66,15 @@ def in_own_process(work: Callable[..., Item], *arguments: Any) -> Item:
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, initializer=_hold_to_one_core) as pool:
         return pool.submit(work, *arguments).result()
+
+
+@contextmanager
+def on_all_cores() -> Iterator[None]:
+    """Lift the hold of `in_own_process` for a while."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, os.sched_getaffinity(os.getppid()))
+    yield
+    _hold_to_one_core()
 
 
 def _hold_to_one_core() -> None:

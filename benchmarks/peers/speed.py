@@ -1,6 +1,8 @@
 """Speed and memory. Every system gets the same posts, the same drafts, a process and one core."""
 
+import statistics
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,12 +11,14 @@ import msgspec
 from benchmarks.harness import (
     in_own_process,
     median_cpu_seconds,
+    on_all_cores,
     peak_megabytes,
     print_table,
     three_figures,
     timed,
 )
 from benchmarks.peers import OURS
+from kg_hashtag.numeric.jobs import always_compile
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.settings import Values
 
@@ -28,6 +32,7 @@ COLUMNS = {
     "fit": "Fit alone, s",
     "fit_cpu": "Its CPU time, s",
     "batch": "In a batch, CPU ms a post",
+    "shared": "In a batch on all cores, ms a post",
     "single": "One draft, CPU ms",
     "add": "Adding, ms a post",
     "memory": "Peak memory, MB",
@@ -58,7 +63,10 @@ def report(files: dict[str, Path], folder: Path) -> None:
         "The same in CPU time": (default, "first_cpu", "Omikuji", "fit_cpu"),
         "A batch, against Omikuji": (default, "batch", "Omikuji", "batch"),
         "A batch, against Omikuji densified": (default, "batch", DENSIFIED, "batch"),
+        "On all cores, against that": (default, "shared", DENSIFIED, "batch"),
         "A batch at low effort, against fastText": (low_effort, "batch", "fastText", "batch"),
+        "Low effort on all cores": (low_effort, "shared", "fastText", "batch"),
+        "One draft at low effort, against fastText": (low_effort, "single", "fastText", "single"),
     }
     print_table(
         "How many times faster kg-hashtag is",
@@ -76,6 +84,7 @@ def _prepare(file: Path, folder: Path) -> None:
     from kg_hashtag.evaluation.testbed import System, Testbed
     from kg_hashtag.records.evaluation import Plan
 
+    always_compile()
     with Testbed.open(file) as testbed:
         testbed.evaluate([System(settings=settings) for settings in OURS.values()], Plan(queries=5))
         posts, queries = testbed.posts(), testbed.queries(Plan())
@@ -87,6 +96,7 @@ def _prepare(file: Path, folder: Path) -> None:
 def _ours(folder: Path, settings: Values) -> Figures:
     from kg_hashtag import Recommender
 
+    always_compile()  # or the first few drafts would be answered in plain Python
     drafts, new_posts = _read(folder / DRAFTS), _read(folder / NEW_POSTS)
     with TemporaryDirectory() as home, Recommender(home) as recommender:
 
@@ -95,6 +105,9 @@ def _ours(folder: Path, settings: Values) -> Figures:
 
         first = timed(lambda: (recommender.load(folder / HISTORY), suggest(drafts[:1])))
         figures = {"first": first.wall, "first_cpu": first.cpu, **_latencies(suggest, drafts)}
+        with on_all_cores():
+            walls = [timed(partial(suggest, batch)).wall / len(batch) for batch in _batches(drafts)]
+        figures["shared"] = 1000 * statistics.median(walls)
         # The suggestion makes the index catch up, so that none of the work is left for later.
         adding = timed(lambda: (recommender.add(new_posts), suggest(drafts[-1:])))
     return {**figures, "add": 1000 * adding.wall / len(new_posts), "memory": peak_megabytes()}
@@ -126,13 +139,17 @@ def _peer(folder: Path, name: str) -> dict[str, Figures]:
 
 def _latencies(suggest: Callable[[Sequence[Post]], object], drafts: list[Post]) -> Figures:
     """Medians, in milliseconds. No draft is asked twice, so no cache of answers can help."""
-    singles = min(SINGLE_DRAFTS, len(drafts) // (BATCHES + 1))
-    size = min(BATCH_SIZE, (len(drafts) - singles) // BATCHES)
-    batches = [drafts[number * size : (number + 1) * size] for number in range(BATCHES)]
+    batches = _batches(drafts)
+    singles = drafts[sum(map(len, batches)) :][-SINGLE_DRAFTS:]
     return {
-        "batch": 1000 * median_cpu_seconds(suggest, batches) / size,
-        "single": 1000 * median_cpu_seconds(suggest, [[draft] for draft in drafts[-singles:]]),
+        "batch": 1000 * median_cpu_seconds(suggest, batches) / len(batches[0]),
+        "single": 1000 * median_cpu_seconds(suggest, [[draft] for draft in singles]),
     }
+
+
+def _batches(drafts: list[Post]) -> list[list[Post]]:
+    size = min(BATCH_SIZE, len(drafts) // (BATCHES + 1))
+    return [drafts[number * size : (number + 1) * size] for number in range(BATCHES)]
 
 
 def _read(file: Path) -> list[Post]:

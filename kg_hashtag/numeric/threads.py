@@ -9,7 +9,7 @@ from kg_hashtag.numeric import jobs
 
 Result = TypeVar("Result")
 
-THREADS = min(os.cpu_count() or 1, 4)
+MOST_THREADS = 4
 """With more, they would mostly wait for the parts that are Python."""
 
 
@@ -17,10 +17,18 @@ def in_parts(work: Callable[[range], Result], items: int, most: int) -> list[tup
     """Cut `range(items)` into even parts of at most `most`, and give each with its result."""
     count = max(1, -(-items // max(1, most)))
     parts = [range(*ends) for ends in pairwise(items * at // count for at in range(count + 1))]
-    if count == 1 or THREADS == 1 or jobs.present.mode is jobs.PYTHON:
+    if (
+        count == 1
+        or (threads := min(_cores(), MOST_THREADS)) == 1
+        or jobs.present.mode is jobs.PYTHON
+    ):
         return [(part, work(part)) for part in parts]
 
     from concurrent.futures import ThreadPoolExecutor  # Late, since one draft never needs it.
 
-    with ThreadPoolExecutor(THREADS, initializer=jobs.joiner()) as pool:
+    with ThreadPoolExecutor(threads, initializer=jobs.joiner()) as pool:
         return list(zip(parts, pool.map(work, parts), strict=True))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

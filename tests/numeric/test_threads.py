@@ -16,6 +16,6 @@ def test_parts_are_even_and_in_order(items, most, sizes):
 
 
 def test_parts_run_side_by_side(monkeypatch):
-    monkeypatch.setattr(threads, "THREADS", 2)
+    monkeypatch.setattr(threads, "_cores", lambda: 2)
     both = threading.Barrier(2, timeout=60)
     assert sorted(place for _, place in in_parts(lambda _: both.wait(), 2, 1)) == [0, 1]

@@ -4,6 +4,7 @@ Each candidate passes through two layers. Between them it is shown the strongest
 its shortlist, so that it is judged against its rivals and not alone.
 """
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, fields
 from importlib.resources.abc import Traversable
@@ -17,6 +18,9 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.methods.ranker.pipeline import CANDIDATE_SCALES, DRAFT_SCALES, Shortlists
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records
 
+ONE_THREAD_PRODUCTS = 2**19 - 1
+"""OpenBLAS shares out more multiplications than these. On a busy machine its threads then spin
+while they wait for each other, which takes seven times as long as the work."""
 _FORMER_NAMES = {
     "_turnout": "_total",
     "similar_kin": "similar_peers",
@@ -95,15 +99,25 @@ class Network:
 
     def forward(self, inputs: Inputs) -> Activations:
         # One small product for each draft, so a score never depends on the rest of the batch.
-        first = inputs.candidates @ self.candidate_weights
+        first = _product(inputs.candidates, self.candidate_weights)
         first += inputs.drafts[:, None] @ self.draft_weights + self.first_bias
         np.maximum(first, 0, out=first)
         first[~inputs.filled] = 0
         rivals = first.max(axis=1, keepdims=True)
-        second = first @ self.second_weights
+        second = _product(first, self.second_weights)
         second += rivals @ self.rival_weights + self.second_bias
         np.maximum(second, 0, out=second)
         return Activations(first, rivals, second, second @ self.output_weights + self.output_bias)
+
+
+def _product(values: Floats, weights: Floats) -> Floats:
+    """`values @ weights`, a few columns at a time if need be, so that BLAS starts no threads."""
+    width = max(16, ONE_THREAD_PRODUCTS // math.prod(values.shape[1:]) // 16 * 16)
+    product = np.empty((*values.shape[:-1], weights.shape[1]), values.dtype)
+    for start in range(0, weights.shape[1], width):
+        columns = slice(start, start + width)
+        np.matmul(values, weights[:, columns], out=product[..., columns])
+    return product
 
 
 @dataclass
