@@ -1,20 +1,18 @@
 """A data folder's topic graph, built once for each state of its knowledge."""
 
 import math
-from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from filelock import FileLock
-from platformdirs import user_cache_path
-
-from kg_hashtag.disk.arrays import Contents, read_arrays, write_arrays
+from kg_hashtag.disk.arrays import Contents, shipped_arrays
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.knowledge.sources import Knowledge, built_in, knowledge_of
 from kg_hashtag.knowledge.topic_graph import TopicGraph
 from kg_hashtag.numeric.compiling import shared_checksum
 from kg_hashtag.numeric.jobs import Job
+
+FILE = "topics.bin"
 
 
 class Topics(NamedTuple):
@@ -37,21 +35,15 @@ def topics_of(corpus: Corpus) -> Topics:
     if knowledge is built_in():
         return built_in_topics()
     if knowledge not in _opened:
-        contents = corpus.cached("topics", _inputs(knowledge), lambda: _built(knowledge))
+        inputs = repr((knowledge.digests, shared_checksum()))
+        contents = corpus.cached("topics", inputs, lambda: _built(knowledge))
         _opened[knowledge] = Topics.of(contents)
     return _opened[knowledge]
 
 
 @cache
 def built_in_topics() -> Topics:
-    """They hold nothing of the user's, so all folders, temporary ones too, share one file."""
-    path, inputs = user_cache_path("kg-hashtag") / "topics.bin", _inputs(built_in())
-    contents = read_arrays(path)
-    if not contents or contents["inputs"] != inputs:
-        contents = _built(built_in()) | {"inputs": inputs}
-        with suppress(OSError), FileLock(path.with_suffix(".lock")):
-            write_arrays(path, contents)
-    return Topics.of(contents)
+    return Topics.of(shipped_arrays(FILE))
 
 
 def _built(knowledge: Knowledge) -> dict[str, Any]:
@@ -59,7 +51,3 @@ def _built(knowledge: Knowledge) -> dict[str, Any]:
 
     with Job(math.inf):
         return build_topic_graph(knowledge)
-
-
-def _inputs(knowledge: Knowledge) -> str:
-    return repr((knowledge.digests, shared_checksum()))

@@ -3,11 +3,13 @@
 import random
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 
 from kg_hashtag import Post
+from kg_hashtag.index.topics import Topics, built_in_topics
 from kg_hashtag.knowledge.sources import built_in, knowledge_of
-from kg_hashtag.knowledge.topic_building import _namesakes
+from kg_hashtag.knowledge.topic_building import _namesakes, build_topic_graph
 from tests.streams import draft_of, stream
 
 START = datetime(2024, 1, 1, 9, tzinfo=UTC)
@@ -272,3 +274,16 @@ def test_knowledge_with_no_topic_leaves_the_own_hashtags(account, vocabulary):
     account.remove_ontology("starter")
     vocabulary(':it a skos:Concept ; skos:prefLabel "quillwick" .')
     assert tags(account.suggest("The cat again", "me", explain=True))[0] == "cat"
+
+
+def test_the_shipped_topic_graph_is_up_to_date():
+    """If not: python -m kg_hashtag.training.topics --output ontologies/topics.bin"""
+    built, shipped = Topics.of(build_topic_graph(built_in())), built_in_topics()
+    assert built.spellings == shipped.spellings
+    for ours, theirs in zip(built.graph, shipped.graph, strict=True):
+        for field in ours.dtype.names or [...]:
+            one, other = ours[field], theirs[field]
+            # Another processor may round a vector's byte, or a weight, the other way.
+            leeway = 1 if one.ndim == 2 else 1e-6 if one.dtype.kind == "f" else 0
+            assert one.shape == other.shape
+            assert np.allclose(one, other, rtol=0, atol=leeway), field
