@@ -16,6 +16,7 @@ from typing import Any
 
 import libipld
 import openpyxl
+import pyarrow.parquet
 
 from kg_hashtag import Post
 
@@ -159,10 +160,49 @@ def repository(posts: Sequence[Post]) -> bytes:
 def instagram_post(post: Post) -> Json:
     media = {
         "uri": f"media/posts/{post.id}.jpg",
-        "creation_timestamp": post.created_at and int(post.created_at.timestamp()),
+        "creation_timestamp": _seconds(post),
         "title": post.text.encode().decode("latin-1"),
     }
     return {"media": [media | padding(300)]}
+
+
+def facebook_post(post: Post) -> Json:
+    text = post.text.encode().decode("latin-1")
+    return {"timestamp": _seconds(post), "data": [{"post": text}], "title": "Ann shared a post."}
+
+
+def telegram_channel(posts: Sequence[Post]) -> bytes:
+    messages = [
+        {"id": post.id, "type": "message", "date_unixtime": str(_seconds(post))}
+        | {"from": post.author, "text": post.text, "text_entities": [{"text": post.text}]}
+        for post in posts
+    ]
+    return json.dumps({"type": "public_channel", "messages": messages}, indent=1).encode()
+
+
+def scraped_post(post: Post) -> Json:
+    """From Instagram's web app, as Zeeschuimer saves it."""
+    caption, user = {"text": post.text} | padding(500), {"username": post.author} | padding(800)
+    data = {"id": post.id, "taken_at": _seconds(post), "caption": caption, "user": user}
+    return {"source_platform": "instagram.com", "data": data | padding(2000)}
+
+
+def rss(posts: Sequence[Post]) -> bytes:
+    items = (
+        f"<item><guid>urn:post:{post.id}</guid><author>{post.author}</author>"
+        f"<pubDate>{post.created_at:%a, %d %b %Y %H:%M:%S +0000}</pubDate>"
+        f"<description>{html.escape(_html(post.text))}</description></item>"
+        for post in posts
+    )
+    return f"<rss><channel>{''.join(items)}</channel></rss>".encode()
+
+
+def parquet(posts: Sequence[Post]) -> bytes:
+    header, *rows = table(posts)
+    data = io.BytesIO()
+    columns = dict(zip(header, zip(*rows, strict=True), strict=True))
+    pyarrow.parquet.write_table(pyarrow.table(columns), data)
+    return data.getvalue()
 
 
 def table(posts: Sequence[Post]) -> list[list[object]]:
@@ -196,7 +236,7 @@ def _lines(item: Callable[[Post], Json]) -> Callable[[Sequence[Post]], bytes]:
 
 WRITERS: dict[str, Callable[[Sequence[Post]], bytes]] = {
     "JSON Lines": _lines(generic),
-    "JSON Lines, more fields": _lines(lambda post: generic(post) | {"likes": 3}),
+    "JSON Lines, more fields": _lines(lambda post: generic(post) | {"likes": 3, "lang": "en"}),
     "JSON array": _document(generic),
     "CSV": lambda posts: delimited(table(posts)),
     "xlsx": lambda posts: workbook(Posts=table(posts)),
@@ -215,11 +255,20 @@ WRITERS: dict[str, Callable[[Sequence[Post]], bytes]] = {
     "Bluesky CAR": repository,
     "Instagram": _document(instagram_post),
     "LinkedIn": shares,
+    "Facebook": _document(facebook_post),
+    "Telegram": telegram_channel,
+    "Zeeschuimer": _lines(scraped_post),
+    "RSS": rss,
+    "Parquet": parquet,
 }
 
 
 def _iso(post: Post) -> str:
     return f"{post.created_at:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _seconds(post: Post) -> int | None:
+    return post.created_at and int(post.created_at.timestamp())
 
 
 def _html(text: str) -> str:

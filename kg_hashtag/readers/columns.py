@@ -35,6 +35,7 @@ _USUAL_NAMES = {
     + _joined("post tweet status message caption draft", "text content body copy message caption")
     + "caption content message body copy tweet toot commentary"
     " texte texto testo tekst inhalt beitrag contenu contenido mensaje legende post draft"
+    " contenttext contenthtml"
     " beitragstext bildunterschrift nachricht textedelapublication textodelapublicación"
     " textodelpost textodopost textodapublicação conteúdo legenda mensagem leyenda contenuto"
     " didascalia messaggio inhoud bericht treść metin içerik teks konten текст сообщение"
@@ -93,9 +94,11 @@ class Columns(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def find_columns(header: tuple[str, ...], named: tuple[tuple[str, str], ...] = ()) -> Columns:
-    """`named` gives some parts their headings. A part that is given "" is left without one."""
-    found = {part: position_of(header, name) if name else None for part, name in named}
+def find_columns(
+    header: tuple[str, ...], named: tuple[tuple[str, str | None], ...] = ()
+) -> Columns:
+    """`named` gives some parts their headings. A part that is given None is left without one."""
+    found = {part: None if name is None else position_of(header, name) for part, name in named}
     for part in _USUAL_NAMES:
         free = (at for at in candidates(header, part) if at not in found.values())
         found.setdefault(part, next(free, None))

@@ -13,7 +13,7 @@ _MULTIPLES = {
     }.items()
     for name in names.split()
 }
-_WRITTEN = re.compile(r"(\d[\d.,'’\s]*(?:e\+?\d\d?)?)([^\W\d]*)\.?\+?[^\d%]*")
+_WRITTEN = re.compile(r"(?:~|[^\W\d]+[.:]? )?(\d[\d.,'’\s]*(?:e\+?\d\d?)?)([^\W\d]*)\.?\+?[^\d%]*")
 _IN_THOUSANDS = re.compile(r"[.,](?=\d\d\d(?!\d)|\d\d,\d\d)|['’\s]")
 _IN_OBJECT = ("count", "total_count", "totalItems", "total", "value", "summary")
 

@@ -90,7 +90,8 @@ def dialect_of(content: Content, options: ReadOptions) -> Dialect:
     if header is None:
         raise tables.no_header(content.name, top, options)
     is_quoted = separator != "\t" or not _TEXT_AFTER_QUOTES.search(content.head_text)
-    return Dialect(separator, _is_padded(header.names), is_quoted, header)
+    first = header.names if header.line else max((row.cells for row in top), key=len)
+    return Dialect(separator, _is_padded(first), is_quoted, header)
 
 
 def rows_of(lines: Iterable[str], dialect: Dialect, name: str) -> Iterator[Row]:

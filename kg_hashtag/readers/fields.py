@@ -26,11 +26,15 @@ class Fields:
         self._getters: dict[str, Getter | None] = {}
         self._derived: list[Getter] = []
         self._names = list(header)
+        # What a layout gives, but these records lack, is left to the usual names.
         wanted = {
-            part: path
-            for part, path in {**layout.fields, **named}.items()
-            if not path or self._reaches(path) or part in named
+            part: path or None
+            for part, path in layout.fields.items()
+            if part not in named and (not path or self._reaches(path))
         }
+        for part, path in named.items():
+            self._reaches(path)
+            wanted[part] = path
         self.columns = find_columns(tuple(self._names), tuple(wanted.items()))
         for part in ("likes", "reposts"):
             if getattr(self.columns, part) is None and part not in wanted:

@@ -76,10 +76,11 @@ FILE_FORMATS = [
 ]
 SUFFIXES = {suffix for format in FILE_FORMATS for suffix in format.suffixes.split()}
 
+_NO_FEED = "HTML or XML, and no RSS or Atom feed. Export JSON or CSV instead"
 _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or CSV",
     rb"(?s)PK.{28}mimetype": "an OpenDocument file. Save it as .xlsx or CSV",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML, and no feed. Use JSON or CSV",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": _NO_FEED,
     rb"%PDF-|\{\\rtf": "a formatted document. Save it as plain text",
 }
 _SAMPLE_SIZE = 4096
@@ -90,6 +91,8 @@ def reader_for(content: Content, options: ReadOptions) -> ModuleType:
     for start, what in _OTHER_FILES.items() if options.format is None else ():
         if re.match(start, content.head) and not _FEED.match(content.head_text):
             raise NoPostsError(f"{content.name} is {what}.")
+    if options.format is None and content.suffix == ".xml" and not _FEED.match(content.head_text):
+        raise NoPostsError(f"{content.name} is {_NO_FEED}.")
     allowed = [one for one in FILE_FORMATS if options.format in (None, *one.names.split())]
     format = next((one for one in allowed if one.fits(content, options)), allowed[-1])
     if format.is_text:

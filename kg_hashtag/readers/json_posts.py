@@ -10,13 +10,21 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, UnsetType
+from msgspec.structs import astuple
 
 from kg_hashtag.disk.opening import Content
 from kg_hashtag.readers import privacy
 from kg_hashtag.readers.fields import Fields
 from kg_hashtag.readers.json_values import ITEM, Json, JsonText, Reader
 from kg_hashtag.readers.layouts import USUAL, Layout
-from kg_hashtag.readers.places import Place, is_empty_page, known_layout, likeliest, places_in
+from kg_hashtag.readers.places import (
+    Place,
+    author_around,
+    is_empty_page,
+    known_layout,
+    likeliest,
+    places_in,
+)
 from kg_hashtag.readers.problems import Found, Item, NoPostsError, found_or_skipped
 from kg_hashtag.readers.rows import from_row, plain_text, with_listed_tags
 from kg_hashtag.records.posts import Post, Skipped
@@ -55,7 +63,10 @@ def read(content: Content, options: ReadOptions, kind: str = "JSON") -> Iterator
     place, *others = likeliest(places, content.name)
     fields, path = place.fields(), place.path_as_named
     inside = "".join(f"{step}." for step in path if step != ITEM)
-    content.layouts.append(fields.report(content.name, kind, inside))
+    report = fields.report(content.name, kind, inside)
+    if "author" not in report.fields and (outer := author_around(place, places)):
+        report.fields["author"] = outer
+    content.layouts.append(report)
     reader = _by_fields(fields.layout, place)
     if not place.named and fields.layout is USUAL:
         reader = partial(_from_usual, reader)
@@ -112,17 +123,17 @@ def _from_usual(otherwise: Reader, item: Json) -> list[Item]:
         usual = _decode_usual(item)
     except msgspec.ValidationError:
         return otherwise(item)
-    id = str(usual.id) if isinstance(usual.id, int) else usual.id
-    post = Post(usual.text, usual.author, usual.created_at, id, None, None, usual.has_platform_id)
-    post.likes, post.reposts = usual.likes, usual.reposts
-    if usual.tags is UNSET and usual.edited_at is UNSET:
-        if "<" in post.text:
-            post.text = plain_text(post.text)
+    text, author, when, id, tags, edited_at, is_vouched, likes, reposts = astuple(usual)
+    id = str(id) if type(id) is int else id
+    post = Post(text, author, when, id, None, None, is_vouched, likes, reposts)
+    if tags is UNSET and edited_at is UNSET:
+        if "<" in text:
+            post.text = plain_text(text)
         return [found_or_skipped(post, privacy.PUBLIC)]
-    if usual.tags is UNSET or usual.edited_at is UNSET:
+    if tags is UNSET or edited_at is UNSET:
         return otherwise(item)
     # With every field of `Post`, as `export` writes it, the text and the tags are exact.
-    post.tags, post.edited_at = usual.tags, usual.edited_at
+    post.tags, post.edited_at = tags, edited_at
     return [Found(post, privacy.PUBLIC)]
 
 

@@ -33,7 +33,7 @@ Reader = Callable[[Json], list[Item]]
 T = TypeVar("T")
 
 SAMPLES = 100
-MAX_PATH = 6
+MAX_PATH = 8
 _SMALL_BYTES = 2**16
 _MAX_BYTES_IN_MEMORY = 128 * opening.MEGABYTE
 _AFTER_VALUE = b",; \t\r\n"

@@ -170,7 +170,6 @@ IN_JSON = [
         {"text": "caption", "date": "taken_at"},
         format="instagram",
         records="photos|videos",
-        mend=mending.meta,
     ),
     Layout(
         "Facebook export",

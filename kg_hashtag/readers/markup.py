@@ -26,7 +26,7 @@ def page_of(html: str) -> LexborHTMLParser:
     if html.count("<") > 2 * MAX_ELEMENTS:
         raise ValueError(f"its HTML has over {MAX_ELEMENTS:,} elements")
     html = _BREAK.sub("\n", html).replace("</p>", "\n\n</p>")
-    return LexborHTMLParser(_OTHER_PARAGRAPH_END.sub("\n\n\\g<0>", html))
+    return LexborHTMLParser(_OTHER_PARAGRAPH_END.sub(lambda end: f"\n\n{end[0]}", html))
 
 
 def as_plain_text(text: str) -> str:

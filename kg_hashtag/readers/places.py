@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from kg_hashtag.readers import accounts, privacy
-from kg_hashtag.readers.columns import is_description, plain_name
+from kg_hashtag.readers.columns import find_columns, is_description, plain_name
 from kg_hashtag.readers.fields import Fields, with_checked_date
 from kg_hashtag.readers.json_values import ITEM, MAX_PATH, SAMPLES, Path
 from kg_hashtag.readers.layouts import IN_JSON, USUAL, Layout
@@ -115,9 +116,10 @@ def places_in(values: list[Any], named: dict[str, str]) -> list[Place]:
                 if isinstance(sample, list):
                     below.setdefault((*path, ITEM), []).extend(sample)
                 elif isinstance(sample, dict):
-                    for key, value in sample.items():
-                        if isinstance(value, list | dict):
-                            below.setdefault((*path, key), []).append(value)
+                    for kind in (list, dict):  # Thousands of either may be listed by their ids.
+                        keys = (key for key, value in sample.items() if isinstance(value, kind))
+                        for key in islice(keys, SAMPLES):
+                            below.setdefault((*path, key), []).append(sample[key])
         level = below
     return places
 
@@ -142,9 +144,8 @@ def likeliest(places: list[Place], name: str) -> list[Place]:
         widest = max((it for it in places if it.is_list), key=lambda it: len(it.header))
         raise NoPostsError(f"{name} {widest.usual.complaint() or 'has no text in its text field.'}")
     merits = [_merit(place, places) for place in with_text]
-    best, *equals = (
-        it for it, merit in zip(with_text, merits, strict=True) if merit == max(merits)
-    )
+    most = max(merits)
+    best, *equals = (it for it, merit in zip(with_text, merits, strict=True) if merit == most)
     is_private = any(map(privacy.of_part, best.keys))
     equals = [one for one in equals if one.path_as_named != best.path_as_named and not is_private]
     if equals or not _is_plausible(best):
@@ -157,12 +158,25 @@ def likeliest(places: list[Place], name: str) -> list[Place]:
 
 def is_empty_page(places: list[Place]) -> bool:
     """Such as `[]` or `{"feed": []}`, or X's page with only a `result_count` of 0."""
-    return not any(_is_post(place, places) for place in places) and any(
+    top, *inner = places
+    lists = (place for place in inner if place.is_list and place.keys != ["@context"])
+    if any(place.objects for place in lists) or any(_is_post(place, places) for place in places):
+        return False
+    return not _HASHTAG.search(str(top.samples)) and any(
         (place.is_list and not place.samples and (not place.keys or _naming(place)))
         or any(one.get("result_count") == 0 for one in place.objects)
-        for place in places
-        if len(place.keys) <= 2
+        for place in inner
     )
+
+
+def author_around(place: Place, places: list[Place]) -> str | None:
+    """The path of the field that names the author of a whole list."""
+    for outer in reversed(places):
+        if outer is not place and outer.holds(place) and outer.objects:
+            at = find_columns(outer.header).author
+            if at is not None and accounts.author_around(outer.objects[0]):
+                return outer.prefix + outer.header[at]
+    return None
 
 
 def _merit(place: Place, places: list[Place]) -> tuple[int, ...]:

@@ -20,6 +20,7 @@ _BATCH = 1000
 
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 _LISTED_TAG = re.compile(r"""[^\s,;|#＃\[\]{}'"]+""")
+_SERIAL_DAY = re.compile(r"[3-6]\d{4}(\.0)?")
 _MIDNIGHT = re.compile(r"[ T]0?0:00(:00)?$")
 
 
@@ -141,6 +142,8 @@ def _edit_time(cell: object) -> datetime:
 def _with_clock(day: object, clock: object) -> object:
     if isinstance(clock, float) and 0 <= clock < 1:  # A spreadsheet's share of a day.
         clock = time(*divmod(min(round(clock * 1440), 1439), 60))
+    if isinstance(day, str | int | float) and _SERIAL_DAY.fullmatch(str(day)):
+        day = Dates().parse(day).date()
     if not isinstance(day, str | date) or ":" not in str(clock)[1:3]:
         return day
     written = _MIDNIGHT.sub("", str(day).strip())

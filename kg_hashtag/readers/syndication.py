@@ -20,6 +20,8 @@ from kg_hashtag.records.reading import ReadOptions
 MAX_BYTES = 256 * MEGABYTE
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]* encoding=["'](?!(?i:utf))([\w-]+)""")
+# Those of an attached picture; and a status or a type that is not a blog's
+_OF_OTHER_MEANING = re.compile(r"/mrss|^(?!.*(wordpress|blogger))(.*})?(status|type)$")
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:\S")
 _NAME_AFTER_ADDRESS = re.compile(r"\S+@\S+ \((.+)\)")
 _MASTODON_LINK = re.compile(r"(https?://[^/]+)/@([^/@]+)/(\d+)")
@@ -34,9 +36,10 @@ class _Fields:
     """An element's children by their local names, which mean the same in each dialect."""
 
     def __init__(self, element: Element) -> None:
+        self.element = element
         self._named: dict[str, list[Element]] = {}
         for child in element:
-            if "/mrss" not in child.tag:  # Those describe an attached picture.
+            if not _OF_OTHER_MEANING.search(child.tag):
                 self._named.setdefault(_name(child), []).append(child)
 
     def all(self, names: str) -> list[Element]:
@@ -131,6 +134,7 @@ def _from_entry(entry: _Fields, feed: _Fields) -> Item:
 def _from_blog(entry: _Fields, feed: _Fields, id: str, link: str) -> Item:
     title = _prose(entry.first("title"))
     body = _prose(entry.first("encoded content description summary"))
+    body = body or entry.element.findtext("{*}group/{*}description", "").strip()  # On YouTube
     site = feed.link()
     author = entry.author() or feed.author() or urlsplit(site).hostname
     # A bare number is the post's own only within its site, and several posts may have one link.

@@ -24,7 +24,8 @@ _NOT_POSTS = {"Total", "TOTAL", "total", "Totals", "Grand Total", "Grand total",
 _HASH = re.compile("[#＃]")
 _LIKE_A_POST = re.compile(r"\s[#＃]\w|^\d+[-/.]\d+[-/.]\d")
 _DAY_AND_TIME = re.compile(r"\s*\d+[-/.]\d+[-/.]\d+[ T]+\d+:\d")
-_LINK_OR_TAGS = re.compile(r"\s*(https?://|www\.|[#＃]|$)")
+_LINK = re.compile(r"\s*(https?://|www\.)\S+\s*$")
+_LINK_OR_TAGS = re.compile(rf"{_LINK.pattern}|\s*([#＃]|$)")
 
 
 class Row(NamedTuple):
@@ -151,7 +152,12 @@ def _without_header(top_rows: Sequence[Row], named: dict[str, str]) -> Header | 
     further = [str(cell) for cells in timed for cell in cells[2:]]
     if "text" in named or not timed or not all(map(_LINK_OR_TAGS.match, further)):
         return None
-    if 2 * len(timed) < len(rows) or timed[0] is not rows[0]:
+    texts = [str(cells[1]) for cells in timed]
+    above = [tuple(map(str, cells)) for cells in rows[: rows.index(timed[0])]]
+    if 2 * len(timed) < len(rows) - len(above) or all(map(_LINK.match, texts)):
+        return None
+    # Rows above them are a title, unless they are headings that mean something else.
+    if above and (any(map(privacy.marks_among, above)) or not any(map(_HASH.search, texts))):
         return None
     names = tuple(f"column {at + 1}" for at in range(max(3, *map(len, timed))))
     return Header(2, 0, names, Fields(names, HOOTSUITE, named))

@@ -154,3 +154,11 @@ def test_answers_keep_the_order_of_the_records(cli, recommender, saved):
     file = saved('{"text": "rain"}\n{"text": ""}\n{bad\n{"text": "rain"}\n')
     done = cli("suggest", "--batch", file, "--author", "ann", "--method", "popular")
     assert done.stdout == "#wet\n\n\n#wet\n"
+
+
+def test_a_table_with_no_header_gets_its_tags_after_the_links(saved):
+    rows = "14/03/2024 09:30,One\n15/03/2024 09:30,Two\n"
+    drafts = read_drafts(saved(rows, "plan.csv"))
+    written = drafts.with_tags(["#a", "#b"])
+    assert written == b"14/03/2024 09:30,One,,#a\n15/03/2024 09:30,Two,,#b\n"
+    assert read_drafts(saved(written, "again.csv")).posts == drafts.posts

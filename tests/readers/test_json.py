@@ -145,6 +145,12 @@ def test_an_empty_page_is_valid(records, page):
     assert records(json.dumps(page)) == records(json.dumps(page), format="bluesky") == []
 
 
+@pytest.mark.parametrize("value", [{"words": "A #b", "items": []}, [{"words": "A", "items": []}]])
+def test_an_empty_list_in_a_record_makes_no_empty_page(records, value):
+    with pytest.raises(InputError, match="--text-column"):
+        records(json.dumps(value))
+
+
 @pytest.mark.parametrize(
     ("text", "plain"),
     [

@@ -207,6 +207,11 @@ def test_what_scrapers_save_from_a_web_app(records, platform, wrapper):
     assert private == Skipped("followers only")
 
 
+def test_metas_escapes_are_undone_beside_typed_text_and_only_once(posts):
+    items = [{"timestamp": 1e9, "data": [{"post": text}]} for text in (f"’{ESCAPED}", TEXT)]
+    assert [post.text for post in posts(json.dumps(items))] == [f"’{TEXT}", TEXT]
+
+
 def test_meta_business_suite(records):
     header = ["Post ID", "Page name", "Title", "Description", "Publish time", "Is share", "Date"]
     rows = [
@@ -222,6 +227,8 @@ def test_meta_business_suite(records):
 def test_hootsuites_bulk_upload_has_no_header(posts):
     rows = [["14/03/2024 09:30", TEXT], ["14/03/2024 09:30", TEXT, "https://example.org"]]
     assert posts(delimited(rows), "plan.csv") == [POST] * 2
+    padded = f"sep=,\nMarch\n14/03/2024 09:30, {TEXT}, https://example.org\n"
+    assert posts(padded, "plan.csv") == [POST]
     assert posts(workbook(Plan=[[WHEN.replace(tzinfo=None), TEXT]])) == [POST]
     with pytest.raises(InputError, match="add a row of them"):
         posts(delimited([[*rows[0], "private"]]), "plan.csv")
@@ -248,6 +255,12 @@ def test_the_report_names_each_layout_and_its_fields_once(recommender, saved):
     assert table == LayoutReport(str(file.with_name("a.csv")), "CSV with usual names", fields, 2)
     fields = {"text": "data.*.post", "date": "timestamp"}
     assert facebook == LayoutReport(str(file), "Facebook export", fields)
+
+
+def test_the_report_names_an_author_from_around_the_posts(recommender, saved):
+    file = saved(json.dumps({"data": {"handle": "ann", "posts": [{"text": "One"}]}}))
+    [layout] = recommender.load(file).layouts
+    assert layout.fields == {"text": "data.posts.text", "author": "data.handle"}
 
 
 @pytest.mark.parametrize("format", exports.WRITERS)

@@ -42,7 +42,8 @@ def test_every_format_of_a_platform_gives_the_same_post(recommender, saved, file
 @pytest.mark.parametrize("format", WRITERS)
 def test_only_a_platforms_own_export_vouches_for_its_ids(posts, format):
     [post] = posts(WRITERS[format]([POST]))
-    assert post.has_platform_id != format.startswith(("JSON", "CSV", "xlsx", "Plain"))
+    others = ("JSON", "CSV", "xlsx", "Plain", "Parquet", "Facebook", "Zeeschuimer")
+    assert post.has_platform_id != format.startswith(others)
 
 
 def test_a_spreadsheet_of_tweets_vouches_only_for_the_id_in_a_link(posts):

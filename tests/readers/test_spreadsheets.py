@@ -129,6 +129,7 @@ def test_a_single_column_keeps_its_commas(posts):
 def test_date_and_time_in_two_columns(posts):
     expected = [Post("One", created_at=datetime(2025, 2, 3, 19, 30, tzinfo=UTC))]
     assert posts("Text,Scheduled Date,Scheduled Time\nOne,2025-02-03,7:30 PM\n") == expected
+    assert posts("Text,Date,Time\nOne,45691,19:30\n") == expected
     cells = ["One", date(2025, 2, 3), time(19, 30)]
     assert posts(workbook(Plan=[["Text", "Date", "Time"], cells])) == expected
 
@@ -238,7 +239,7 @@ COUNTS = {
         "1,234.00",
         1234.0,
     ],
-    1200: ["1.2K", "1,2 k", "1,2 Tsd.", "1.2E+03", "1,200 likes", "1.2K+", "1,2 mil"],
+    1200: ["1.2K", "1,2 k", "1,2 Tsd.", "1.2E+03", "1,200 likes", "1.2K+", "ca. 1.200", "1,2 mil"],
     1_100_000: ["1.1M", "1,1 Mio.", "110万", "1.100.000", "11,00,000"],
     0: ["0", 0, "0,00"],
     None: ["", "-", "n/a", "hidden", "-1", "4.5%", "1.5", True, "9" * 30, "2024-03-14"],
@@ -250,6 +251,10 @@ def test_counts_as_people_save_them(posts, count, cell):
     rows = [["Text", "Likes", "Retweets"], ["One", cell, cell]]
     for content in (delimited(rows), workbook(Posts=rows)):
         assert posts(content) == [Post("One", likes=count, reposts=count)]
+
+
+def test_a_column_with_no_heading_can_be_named(posts):
+    assert posts(",text\n7,One\n", id_column="") == [Post("One", id="7")]
 
 
 def test_the_columns_of_counts_can_be_named(posts):

@@ -18,7 +18,7 @@ BODY = "<p>Thin &amp; hot #Brunch</p><pre>color: #ffaa00</pre>"
 
 
 def rss(*items, about=""):
-    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("dc", "content", "wp"))
+    spaces = 'xmlns:dc="urn:dc" xmlns:content="urn:c" xmlns:wp="http://wordpress.org/export/1.2/"'
     entries = "".join(f"<item>{item}</item>" for item in items)
     return f'<?xml version="1.0"?>\n<rss {spaces}><channel>{about}{entries}</channel></rss>'
 
@@ -65,6 +65,13 @@ def test_an_id_that_is_only_a_number_is_tied_to_its_site(posts):
     [tied] = posts(rss(item, about="<link>https://example.org/</link>"))
     assert tied == Post("One", "example.org", id="https://example.org/#7", has_platform_id=True)
     assert posts(rss(item)) == [Post("One", id="7")]
+
+
+def test_the_words_of_other_vocabularies(posts):
+    [post] = posts(rss("<title>One</title><dc:type>article</dc:type><status>open</status>"))
+    group = '<group xmlns="http://search.yahoo.com/mrss/"><description>#Two</description></group>'
+    [video] = posts(atom(f"<title>One</title>{group}"))
+    assert (post.text, video.text) == ("One", "One\n\n#Two")
 
 
 def test_edits_and_deletions(records):
@@ -119,8 +126,10 @@ def test_an_empty_feed_is_valid_and_other_documents_are_not(records):
     assert records(rss()) == records(atom()) == []
     with pytest.raises(InputError, match=r"not valid XML.*line 2"):
         records(rss(ITEM)[:-30])
-    with pytest.raises(InputError, match="and no feed"):
+    with pytest.raises(InputError, match="and no RSS"):
         records('<?xml version="1.0"?><notes><note>a</note></notes>')
+    with pytest.raises(InputError, match="and no RSS"):
+        records("<notes>a</notes>", "notes.xml")
     with pytest.raises(InputError, match="not an RSS or Atom feed"):
         records("<html><body>Sign in</body></html>", format="rss")
 

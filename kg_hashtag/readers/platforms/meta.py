@@ -25,6 +25,7 @@ from kg_hashtag.records.posts import Post, Skipped
 _DRAFT = re.compile(
     "draft|entwurf|brouillon|borrador|rascunho|bozza|concept|taslak|черновик|下書き"
 )
+_BYTES = re.compile("[\x00-\xff]+")
 _INSIGHTS = ("../../logged_information/past_instagram_insights", "../past_instagram_insights")
 
 
@@ -98,8 +99,12 @@ def with_neighbours(items: Iterator[Item], file: File) -> Iterator[Item]:
 def unescaped(text: str) -> str:
     """Meta escapes each byte of UTF-8 as if it were a character."""
     try:
-        return text.encode("latin-1").decode()
-    except UnicodeError:
+        return (
+            text
+            if text.isascii()
+            else _BYTES.sub(lambda run: run[0].encode("latin-1").decode(), text)
+        )
+    except UnicodeError:  # Someone has mended it already.
         return text
 
 

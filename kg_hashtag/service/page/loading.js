@@ -86,6 +86,10 @@ function described(file, report) {
   return [
     `Loaded ${file.name}: ${counted(posts, "post")}, ${added.toLocaleString("en")} new.` +
       ` ${tagged.toLocaleString("en")} tagged, with ${counted(distinct_tags, "different hashtag")}.`,
+    ...report.layouts.slice(0, SHOWN_PROBLEMS).map(({ layout, fields }) => {
+      const parts = Object.entries(fields).map(([part, path]) => `${part} from “${path}”`);
+      return `Layout: ${layout}; ${parts.join(", ")}.`;
+    }),
     ...(reasons.length ? [`Left out: ${reasons.join(", ")}.`] : []),
     ...(skipped["followers only"] || skipped["not public"] ? [OWN_POSTS] : []),
     ...(undated ? [noDates] : []),
