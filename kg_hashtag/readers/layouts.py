@@ -248,6 +248,7 @@ IN_TABLES = [
         {
             "text": "Description|Title|Descripción|Título",
             "date": "Publish time|Hora de publicación",
+            "clock": "",
             "repost": "Is share",
         },
     ),

@@ -59,7 +59,9 @@ def _from_note(text: str, content: Content, options: ReadOptions) -> Item:
     record = {"title and body": articles.text_of(str(about.get("title") or ""), body), **about}
     named = {part: name for part, name in options.named_columns().items() if name in record}
     fields = Fields(tuple(record), MARKDOWN, named)
-    content.layouts.append(fields.report(content.name, MARKDOWN.name))
+    content.layouts.append(report := fields.report(content.name, MARKDOWN.name))
+    if keys := [key for key in (*_LABELS, "taxonomies") if key in about]:
+        report.fields.setdefault("tags", " and ".join(keys))
     item = from_row(list(record.values()), fields, audience)
     if type(item) is Found and "tags" not in named:
         groups = [about, about.get("taxonomies")]  # As Zola has them.
