@@ -62,7 +62,8 @@ def test_links_lead_somewhere(page):
 
 
 def command_names(group, prefix="kg-hashtag"):
-    for name, command in group.commands.items():
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
         if hasattr(command, "commands"):
             yield from command_names(command, f"{prefix} {name}")
         else:

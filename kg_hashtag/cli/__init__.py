@@ -4,23 +4,47 @@ import atexit
 import gc
 import os
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from kg_hashtag.cli import evaluate, feeds, graph, knowledge, posts, serve, suggest, tags
 from kg_hashtag.cli.options import Home
 from kg_hashtag.cli.output import warn
 from kg_hashtag.disk.home import HOME_VARIABLE
 from kg_hashtag.errors import KgHashtagError
 
+MODULES = ("posts", "suggest", "tags", "graph", "feeds", "knowledge", "evaluate", "serve")
+"""Each has `commands`. Help lists them in this order, and the everyday ones come first."""
+
+_PLAIN: dict[str, Any] = {"rich_markup_mode": None, "pretty_exceptions_enable": False}
+
+
+class _Commands(TyperGroup):
+    """Reads the modules only as far as the one with the command that is asked for."""
+
+    _modules_read = 0
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        while cmd_name not in self.commands and self._modules_read < len(MODULES):
+            holder = typer.Typer(**_PLAIN)
+            holder.add_typer(import_module(f"{__name__}.{MODULES[self._modules_read]}").commands)
+            self.commands.update(typer.main.get_group(holder).commands)
+            self._modules_read += 1
+        return self.commands.get(cmd_name)
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        self.get_command(ctx, "")
+        return list(self.commands)
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Load the posts you have and get the right hashtags for a draft, with reasons.",
     no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+    **_PLAIN,
 )
-for module in (posts, feeds, suggest, tags, graph, knowledge, evaluate, serve):
-    app.add_typer(module.commands)
 
 
 @app.callback()
@@ -33,7 +57,7 @@ def _choose_home(home: Home = None) -> None:
 def main() -> None:
     # Imports and loads make millions of objects and little garbage: collecting less often,
     # and not at all on the way out, saves a fifth of a short command's time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
         app()

@@ -38,12 +38,18 @@ def say_json(value: object) -> None:
 
 def say_table(rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns, one line to a row."""
-    from rich.cells import cell_len
-
     cells = [[harmless(re.sub("[\t\n]", " ", str(cell))) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         padded = (
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
         )
         say("  ".join(padded).rstrip())
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

@@ -51,8 +51,9 @@ def serve(
     with server.listen(host, port, access) as listener:
 
         def announce() -> None:
-            # What is loaded by now stays; looking through it for garbage would pause requests.
+            # What is loaded by now stays; looking through much for garbage would pause requests.
             gc.freeze()
+            gc.set_threshold(1_000)
             say(f"Serving on {server.address_of(listener)} (Ctrl+C stops it)")
 
         if workers:

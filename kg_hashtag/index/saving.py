@@ -5,10 +5,8 @@ Nothing is lost with them, so one that is missing, damaged or cannot be written 
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from kg_hashtag.disk.arrays import Contents, read_arrays, remove, write_arrays
 from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
@@ -52,7 +50,9 @@ class DerivedFiles:
             for path in (index, index.with_suffix(".unfinished"), self._folder / CACHE_FOLDER):
                 remove(path)
 
-    def _lock(self) -> FileLock:
+    def _lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock  # Late, since a command that only reads needs none.
+
         return FileLock(self._folder / LOCK_FILE, mode=0o600)
 
 

@@ -4,14 +4,17 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, islice, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kg_hashtag.methods.base import Drafts, Method, Ranking, Rated, Tidying
 from kg_hashtag.records.suggestions import Suggestion
 from kg_hashtag.store.blocks import Blocklist
-from kg_hashtag.text.platforms import Platform
 from kg_hashtag.text.variants import variants_of
+
+if TYPE_CHECKING:
+    from kg_hashtag.text.platforms import Platform
 
 BATCH_SIZE = 500
 DEEPER = 4
@@ -27,7 +30,7 @@ class Criteria:
     min_score: float | None = None
     explain: bool = False
     unwanted: Sequence[Blocklist] = ()
-    platform: Platform | None = None
+    platform: "Platform | None" = None
     new: bool = True
     """Whether hashtags that none of the posts has may be offered."""
 
@@ -124,7 +127,7 @@ def _without_weak(ranking: Iterable[Rated], tidying: Tidying) -> Iterator[Rated]
 
 
 def _fitting(
-    method: Method, draft: Drafts, ranking: Ranking, platform: Platform, typed: int
+    method: Method, draft: Drafts, ranking: Ranking, platform: "Platform", typed: int
 ) -> tuple[Ranking, bool]:
     """The valid hashtags that can all be appended, best first, and whether another might fit."""
     room = platform.limit - platform.length(draft.texts[0].rstrip())

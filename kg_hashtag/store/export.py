@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Protocol
 
 import msgspec
-from xopen import xopen
 
 from kg_hashtag.disk.writing import new_file
 from kg_hashtag.errors import InputError
@@ -30,6 +29,8 @@ def export_to_stream(store: Store, stream: Stream) -> int:
 
 def export_to_file(store: Store, path: Path, *, overwrite: bool) -> int:
     """Compressed if the name says so."""
+    from xopen import xopen
+
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"An export is JSON Lines, not {path.suffix}. End its name with .jsonl.")
     if path.resolve().parent == store.path.resolve().parent:

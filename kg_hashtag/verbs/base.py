@@ -10,7 +10,6 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from kg_hashtag.disk.home import data_folder, make_private
 from kg_hashtag.errors import InputError, KgHashtagError
-from kg_hashtag.graph import Graph
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.erasing import erase_files
 from kg_hashtag.index.index import Index
@@ -91,6 +90,8 @@ class OpenFolder:
         corpus = self.corpus
         if (erasure := forgetting.pending_erasure(corpus.store)) is None:
             return
+        from kg_hashtag.graph import Graph
+
         erase_files(corpus)
         corpus.part(Graph).purge()
         corpus.store.scrub(erasure)

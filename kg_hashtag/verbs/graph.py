@@ -1,13 +1,9 @@
-"""Syncing and exploring the graph."""
+"""Syncing and exploring the graph, which is imported late so that other verbs start sooner."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg_hashtag.errors import InputError
-from kg_hashtag.graph import Graph
-from kg_hashtag.graph.around import Around
-from kg_hashtag.graph.queries import parameter_names, statements_of
-from kg_hashtag.graph.shape import ShapeSettings
 from kg_hashtag.index.blocked import Blocked
 from kg_hashtag.index.related import related
 from kg_hashtag.records.arguments import checked
@@ -16,6 +12,10 @@ from kg_hashtag.records.settings import Values, parse_settings
 from kg_hashtag.store.versions import checked_key
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, verb
+
+if TYPE_CHECKING:
+    from kg_hashtag.graph import Graph
+    from kg_hashtag.graph.around import Around
 
 Found = TypeVar("Found")
 
@@ -28,6 +28,8 @@ class GraphVerbs(OpenFolder):
 
         `replace` overwrites a Neo4j dataset that was synced from other posts.
         """
+        from kg_hashtag.graph.shape import ShapeSettings
+
         return self._graph.sync(parse_settings(ShapeSettings, settings, "The sync"), replace)
 
     def graph_status(self) -> GraphStatus:
@@ -47,11 +49,13 @@ class GraphVerbs(OpenFolder):
             if len(index):
                 key, blocked = index.canonical(checked_key(asked.tag)), self.corpus.part(Blocked)
                 return related(index, key, asked.k, blocked.current())
-        return self._around(asked, Around.related) if self._graph.is_only_source else []
+        if not self._graph.is_only_source:
+            return []
+        return self._around(asked, lambda around, k: around.related(k))
 
     @verb(requests.Neighbours)
     def neighbours(self, asked: requests.Neighbours) -> Neighbourhood:
-        return self._around(asked, Around.neighbours)
+        return self._around(asked, lambda around, k: around.neighbours(k))
 
     def cypher(
         self, query: str, parameters: Mapping[str, Any] | None = None, write: bool = False
@@ -60,6 +64,8 @@ class GraphVerbs(OpenFolder):
 
         Even a reading query can open local files, so never pass on one from a stranger.
         """
+        from kg_hashtag.graph.queries import parameter_names, statements_of
+
         statements = statements_of(checked("query", query, str))
         if not isinstance(parameters, Mapping | None):
             raise InputError("parameters must be a mapping of names to values.")
@@ -73,9 +79,13 @@ class GraphVerbs(OpenFolder):
         return self._graph.run(statements[0], values, write)
 
     @property
-    def _graph(self) -> Graph:
+    def _graph(self) -> "Graph":
+        from kg_hashtag.graph import Graph
+
         return self.corpus.part(Graph)
 
-    def _around(self, asked: requests.Around, look: Callable[[Around, int], Found]) -> Found:
+    def _around(self, asked: requests.Around, look: Callable[["Around", int], Found]) -> Found:
+        from kg_hashtag.graph.around import Around
+
         store, key, k = self.corpus.store, checked_key(asked.tag), asked.k
         return self._graph.answer(lambda engine, state: look(Around(engine, state, store, key), k))

@@ -6,22 +6,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kg_hashtag.disk.opening import (
-    Given,
-    is_standard_input,
-    name_of,
-    on_disk,
-    size_on_disk,
-    translated,
-)
 from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.index.index import NOBODY
-from kg_hashtag.readers import read
 from kg_hashtag.records.arguments import checked
 from kg_hashtag.records.posts import ForgetReport, LayoutReport, LoadReport, Stats
 from kg_hashtag.records.reading import ReadOptions
@@ -31,11 +22,14 @@ from kg_hashtag.store.sources import Reading, source_path
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, verb
 
+if TYPE_CHECKING:
+    from kg_hashtag.disk.opening import Given
+
 
 class PostVerbs(OpenFolder):
     def load(
         self,
-        *files: Given,
+        *files: "Given",
         source: str | None = None,
         progress: Callable[[int, int], None] | None = None,
         **options: Any,
@@ -45,6 +39,10 @@ class PostVerbs(OpenFolder):
         `options` are the fields of `ReadOptions`, such as `format` and `text_column`. `source` is
         a name to use in place of the file's path, and `progress` is told the bytes done and in all.
         """
+        # Late, so that the other verbs start sooner.
+        from kg_hashtag.disk.opening import name_of, on_disk, size_on_disk, translated
+        from kg_hashtag.readers import read
+
         reading, source = ReadOptions(**options), checked("source", source, str | None)
         if not all(isinstance(file, str | os.PathLike) or hasattr(file, "seek") for file in files):
             raise InputError("Give each file as an argument of its own: a path, or an open file.")
@@ -131,7 +129,9 @@ class PostVerbs(OpenFolder):
         return export.export_to_stream(self.corpus.store, file)
 
 
-def _origin_of(file: Given) -> str:
+def _origin_of(file: "Given") -> str:
+    from kg_hashtag.disk.opening import is_standard_input
+
     if isinstance(file, str | os.PathLike) and not is_standard_input(file):
         return str(user_path(file).resolve())
     return "-"

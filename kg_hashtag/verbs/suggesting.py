@@ -17,7 +17,6 @@ from kg_hashtag.records.tags import Completion
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.versions import checked_key
 from kg_hashtag.text.hashtags import key_of
-from kg_hashtag.text.platforms import platform_named
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, checked_drafts, verb
 
@@ -68,7 +67,11 @@ class SuggestingVerbs(OpenFolder):
         if exclude := asked.exclude:
             entries = map(checked_key, [exclude] if isinstance(exclude, str) else exclude)
             unwanted.append(Blocklist(entries, self.corpus.index.aliases))
-        platform = None if asked.platform is None else platform_named(asked.platform)
+        platform = None
+        if asked.platform is not None:
+            from kg_hashtag.text.platforms import platform_named  # Its patterns are slow to make.
+
+            platform = platform_named(asked.platform)
         return Criteria(k, asked.min_score, explain, unwanted, platform, new=asked.new)
 
 
