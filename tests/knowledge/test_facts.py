@@ -125,6 +125,7 @@ def test_an_entity_is_described_by_its_neighbours_and_claims_no_everyday_word(re
         ("Aarhus", "Zyx", "Arhus"),
         ("Crane_(bird)", "Bird", "crane"),
         ("Camel", "Mammal", "camel"),
+        ("Jazz", "Music", "jazz"),
         ("Supergrass", "Parlophone", None),
         ("Iron_Maiden", "Zyx", None),
         ("Homer,_Georgia", "United_States", None),

@@ -131,7 +131,10 @@ class _Aligner:
             known = self._description(synset) | self._kinds_of(synset)
             return kinds[synset] == NOUN and may_be_common and bool(not facts or facts & known)
 
-        return [one for one in synsets if qualifier <= self._description(one) and fits(one)]
+        fitting = [one for one in synsets if qualifier <= self._description(one) and fits(one)]
+        # "Jazz" is slang for empty talk too, but an article on that would be called otherwise.
+        called_so = [one for one in fitting if kinds[one] == NAME or lexicon.lemmas(one)[0] == name]
+        return called_so or fitting
 
     def _kinds_of(self, synset: int) -> set[str]:
         above = self._taxonomy.lineage(synset, MOST_ANCESTORS)
