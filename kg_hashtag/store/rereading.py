@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Self
 
-from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.counts import Counts
 from kg_hashtag.store.finding import COLUMNS
 from kg_hashtag.store.revisions import Write
@@ -28,7 +27,7 @@ class EarlierReading:
             f"CREATE TEMP TABLE earlier AS SELECT row, {COLUMNS}, likes, reposts,"
             f" {Fate.UNREAD} AS fate FROM posts WHERE {ORPHANS} ORDER BY row"
         )
-        sql.execute("CREATE INDEX earlier_by_text ON earlier (text)")
+        sql.execute("CREATE INDEX earlier_by_text ON earlier (text, fate, created_at, id)")
         rows = sql.execute("SELECT row FROM earlier")
         while batch := rows.fetchmany(100 * BATCH_SIZE):
             write.remove(row for (row,) in batch)
@@ -42,13 +41,15 @@ class EarlierReading:
 
     def compare(self, copies: Sequence[Version]) -> None:
         """With some of the new reading."""
-        given = set(copies)
-        alike = self._sql.execute(
-            f"SELECT rowid, {COLUMNS} FROM earlier WHERE text {IN_LIST} AND fate < {Fate.SAME}",
-            [as_list([copy.text for copy in given])],
+        self._sql.executemany(
+            f"UPDATE earlier SET fate = {Fate.EDITED} WHERE fate = {Fate.UNREAD} AND text = ?",
+            [[copy.text] for copy in copies],
         )
-        fates = [(Fate.SAME if post[1:] in given else Fate.EDITED, post[0]) for post in alike]
-        self._sql.executemany("UPDATE earlier SET fate = ? WHERE rowid = ?", fates)
+        self._sql.executemany(
+            f"UPDATE earlier SET fate = {Fate.SAME} WHERE fate = {Fate.EDITED}"
+            f" AND ({COLUMNS}) IS ({', '.join('?' * len(Version._fields))})",
+            copies,
+        )
 
     def count(self, fate: Fate) -> int:
         [(count,)] = self._sql.execute("SELECT count(*) FROM earlier WHERE fate = ?", [fate])

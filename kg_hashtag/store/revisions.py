@@ -7,7 +7,7 @@ revision's last row tells which posts came later, and only their further fate ne
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from kg_hashtag.store.connections import IN_LIST, as_list
 
@@ -17,6 +17,10 @@ REMOVALS_KEPT = 100_000
 PRUNED_EVERY = 1_000
 LAST_ROW = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'posts'), 0)"
 
+Kind = Literal["edited", "recounted", "removed"]
+_KINDS = get_args(Kind)
+"""The table has their places in this."""
+_ANY_KIND = "kind IN (0, 1, 2)"  # So that the index on (kind, revision) serves.
 Position = tuple[int, int]
 """A post's place in time order: its moment, then its row."""
 
@@ -64,10 +68,10 @@ class Write:
     def changed(self, position: Position) -> None:
         self._changed_from = min(position, self._changed_from or position)
 
-    def note(self, kind: Literal["edited", "recounted", "removed"], rows: Iterable[int]) -> None:
+    def note(self, kind: Kind, rows: Iterable[int]) -> None:
         self.sql.execute(
             "REPLACE INTO changes SELECT value, ?, ? FROM json_each(?) WHERE value <= ?",
-            [kind, self._number, as_list(list(rows)), self._last_old_row],
+            [_KINDS.index(kind), self._number, as_list(list(rows)), self._last_old_row],
         )
 
     def remove(self, rows: Iterable[int]) -> None:
@@ -104,12 +108,12 @@ class Write:
 
     def _prune(self) -> None:
         [(oldest,)] = self.sql.execute(
-            "SELECT max(?, coalesce((SELECT revision FROM changes WHERE kind = 'removed'"
+            "SELECT max(?, coalesce((SELECT revision FROM changes WHERE kind = ?"
             " ORDER BY revision DESC LIMIT 1 OFFSET ?), 0))",
-            [self._number - REVISIONS_KEPT, REMOVALS_KEPT],
+            [self._number - REVISIONS_KEPT, _KINDS.index("removed"), REMOVALS_KEPT],
         )
         self.sql.execute("DELETE FROM revisions WHERE number < ?", [oldest])
-        self.sql.execute("DELETE FROM changes WHERE revision <= ?", [oldest])
+        self.sql.execute(f"DELETE FROM changes WHERE {_ANY_KIND} AND revision <= ?", [oldest])
 
 
 def newest(sql: sqlite3.Connection) -> Revision:
@@ -124,13 +128,13 @@ def changes_since(sql: sqlite3.Connection, revision: Revision) -> Changes | None
     [(last_row,)] = found
     added = [row for (row,) in sql.execute("SELECT row FROM posts WHERE row > ?", [last_row])]
     changes = Changes(sorted(added))
-    # Of a row that was both, "edited" is the least.
+    # A row that was edited and recounted counts as edited.
     for row, kind in sql.execute(
         "SELECT row, min(kind) FROM changes INDEXED BY changes_by_revision"
-        " WHERE revision > ? AND row <= ? GROUP BY row ORDER BY row",
+        f" WHERE {_ANY_KIND} AND revision > ? AND row <= ? GROUP BY row ORDER BY row",
         [revision.number, last_row],
     ):
-        getattr(changes, kind).append(row)
+        getattr(changes, _KINDS[kind]).append(row)
     aliased = sql.execute("SELECT 1 FROM revisions WHERE number > ? AND aliased", [revision.number])
     changes.aliases_changed = bool(aliased.fetchall())
     return changes

@@ -61,9 +61,9 @@ class Wiper:
 
     def suspect_pages(self, sql: sqlite3.Connection) -> Iterable[int]:
         """Those written since the last wipe, if the log still tells; or else all."""
-        with self._log.open("rb", buffering=0) as log:
-            if not self._log_since_wipe or log.read(_LOG_HEADER) != self._log_since_wipe:
-                return range(1, _pragma(sql, "page_count") + 1)
+        if not self._log_since_wipe or self._log_header() != self._log_since_wipe:
+            return range(1, _pragma(sql, "page_count") + 1)
+        with FileIO(self._log) as log:
             frame = _FRAME_HEADER + _pragma(sql, "page_size")
             starts = range(_LOG_HEADER, log.seek(0, os.SEEK_END), frame)
             return {int.from_bytes(_read(log, start, 4)) for start in starts} - {0}
@@ -85,8 +85,14 @@ class Wiper:
 
     def watch_log(self) -> None:
         """Call it after the first commit that follows a wipe."""
-        with self._log.open("rb") as log:
-            self._log_since_wipe = log.read(_LOG_HEADER)
+        self._log_since_wipe = self._log_header()
+
+    def _log_header(self) -> bytes:
+        try:
+            with FileIO(self._log) as log:
+                return log.read(_LOG_HEADER)
+        except FileNotFoundError:  # A store that was restored from a dump keeps no log.
+            return b""
 
 
 def can_wipe(sql: sqlite3.Connection) -> bool:

@@ -312,6 +312,13 @@ def test_corrected_options_replace_the_earlier_reading(
     assert [each.uses for each in recommender.complete("")] == [1]
 
 
+def test_a_new_reading_reports_only_the_posts_that_it_changes(recommender, tmp_path):
+    (file := tmp_path / "plan.csv").write_text("text,date\n#a,01/02/2024\n#a,03/03/2024\n")
+    recommender.load(file, day_first=False)
+    report = recommender.load(file, day_first=True)
+    assert (report.posts, report.added, report.edited, report.deleted) == (2, 0, 1, 0)
+
+
 def test_other_options_replace_no_earlier_file_of_the_same_name(recommender, tmp_path):
     file = tmp_path / "week.csv"
     file.write_text(PLAN.format(1))

@@ -111,6 +111,16 @@ def test_a_file_with_pages_of_another_kind_is_rewritten(store):
         assert sql.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+def test_a_backup_that_keeps_no_log_is_wiped_too(store, tmp_path):
+    (restored := tmp_path / "restored").mkdir()
+    with closing(sqlite3.connect(store.path)) as sql:
+        sql.execute("VACUUM INTO ?", [str(restored / "store.sqlite")])
+    with closing(Store(restored)) as backup:
+        for number in (1000, 1001):
+            delete(backup, [number])
+        assert (min(numbers_in(restored)), pending_erasure(backup)) == (1002, None)
+
+
 def test_a_store_keeps_its_locks_when_another_wipes_and_closes(store):
     """Without them, a process that closes the file takes itself for the last, and drops the log."""
     with closing(Store(store.path.parent)) as other:
