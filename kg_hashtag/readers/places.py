@@ -180,14 +180,15 @@ def author_around(place: Place, places: list[Place]) -> str | None:
 
 
 def _merit(place: Place, places: list[Place]) -> tuple[int, ...]:
+    """What speaks for its holding the posts, the weightiest first."""
     columns = place.usual.columns
     return (
         not any(map(privacy.of_part, place.keys)),
-        _is_post(place, places) and not place.keys,
+        not place.keys and _is_post(place, places),
         not any(_BESIDE_THE_POSTS.search(plain_name(key)) for key in place.keys),
         not _is_envelope(place, places),
         place.is_list or len(place.samples) > 1,
-        _naming(place),
+        place.is_list and _naming(place),
         (columns.date is not None) + (columns.author is not None),
         -len(place.path),
     )
@@ -208,19 +209,20 @@ def _is_plausible(place: Place) -> bool:
 
 
 def _is_post(place: Place, places: list[Place]) -> bool:
+    """Whether it has a text of its own, and does not just wrap something that has one."""
     at = place.usual.columns.text
-    is_own_field = at is None or at < len(place.header)
-    return bool(place.texts) and is_own_field and not _is_envelope(place, places)
+    wraps = at is not None and (
+        at >= len(place.header) or any(type(row[at]) is dict for row in place.rows)
+    )
+    return bool(place.texts) and not wraps and not _is_envelope(place, places)
 
 
 def _is_envelope(place: Place, places: list[Place]) -> bool:
     """An account with its description and its posts; or an API's reply with a "message"."""
-    if place.is_described:
-        lists = (it for it in places if len(it.path) == len(place.path) + 2 and place.holds(it))
-        return any(it.is_list and it.texts and _naming(it) == 2 for it in lists) or (
-            not place.path and len(place.samples) == 1
-        )
     is_alone = not place.path and len(place.samples) == 1
+    if place.is_described:
+        inner = (it for it in places if len(it.path) == len(place.path) + 2 and place.holds(it))
+        return is_alone or any(it.is_list and it.texts and _naming(it) == 2 for it in inner)
     return is_alone and "text" not in place.header and place.usual.columns.author is None
 
 

@@ -248,6 +248,8 @@ _FOR_A_FEW = (
 )
 _SENDER_OR_RECIPIENT = _any_of(
     "sender recipient receiver absender empfänger expéditeur destinataire remitente destinatario"
+    " remetente mittente afzender ontvanger nadawca odbiorca gönderen alıcı pengirim penerima"
+    " отправитель получатель 送信者 受信者 宛先 发送者 发件人 收件人 보낸사람 받는사람 المرسل"
 )
 _PARTY = f"({ACCOUNT}{ACCOUNT_NAME}?|{ACCOUNT_NAME}|uid|number|phone|email)"
 # A flag's whole name, the fields beside which it means something else, and what it means otherwise.

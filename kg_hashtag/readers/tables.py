@@ -47,8 +47,9 @@ def find_header(top_rows: Sequence[Row], options: ReadOptions, name: str) -> Hea
 
     `name` is the file's or the sheet's.
     """
-    named, best, best_merit = options.named_columns(), None, (0, False)
+    named = options.named_columns()
     of_accounts = accounts.is_list_of(PurePath(name).name.partition(".")[0])
+    possible = []
     for row in top_rows:
         names = tuple(map(str, row.cells))
         columns = find_columns(names, tuple(named.items()))
@@ -58,17 +59,14 @@ def find_header(top_rows: Sequence[Row], options: ReadOptions, name: str) -> Hea
         # A calendar's row may say "Post" or "Draft" too, but headings hold no hashtag or date.
         is_data = known == 1 and any(map(_LIKE_A_POST.search, names))
         is_biography = of_accounts and is_description(names[columns.text])
-        if ("text" in named or not (is_data or is_biography)) and (
-            known,
-            len(names) > 1,
-        ) > best_merit:
-            best, best_merit = row, (known, len(names) > 1)
-    if best is None:
+        if "text" in named or not (is_data or is_biography):
+            possible.append((known, row.line, names))
+    if not possible:
         return _without_header(top_rows, named)
-    names = tuple(map(str, best.cells))
+    known, line, names = max(possible, key=lambda it: (it[0], len(it[2]) > 1))
     layout = next((one for one in IN_TABLES if one.fits_header(names)), USUAL)
-    layout = with_checked_date(layout, names, [it.cells for it in top_rows if it.line > best.line])
-    return Header(best_merit[0], best.line, names, Fields(names, layout, named))
+    layout = with_checked_date(layout, names, [row.cells for row in top_rows if row.line > line])
+    return Header(known, line, names, Fields(names, layout, named))
 
 
 def no_header(name: str, top_rows: Iterable[Row], options: ReadOptions) -> NoPostsError:
@@ -124,9 +122,8 @@ def posts_under(
             if type(cells[at]) is str and cells[at].startswith(_GUARDED_STARTS):
                 cells[at] = cells[at][1:]
         audience = max(whole, privacy.of_cells(cells, fields.marks)) if fields.marks else whole
-        if protected and protected & accounts.names_of_author(
-            dict(zip(header.names, cells, strict=False))
-        ):
+        record = dict(zip(header.names, cells, strict=False)) if protected else None
+        if record and protected & accounts.names_of_author(record):
             audience = max(audience, privacy.FOLLOWERS)
         try:
             item = from_row(cells, fields, audience)

@@ -112,6 +112,12 @@ def test_a_scrapers_wrapping_is_looked_into_and_its_menus_are_not_posts(posts):
     assert posts(content) == [Post("Frogs #Pond", created_at=POSTS[0].created_at, likes=1200)] * 2
 
 
+def test_the_date_may_be_inside_or_beside_the_object_with_the_text(posts):
+    date = {"date": "2024-03-05T09:15:00Z"}
+    for item in ({"post": {"text": "One"} | date}, {"post": {"text": "One"}} | date):
+        assert posts(json_lines([item] * 2)) == [Post("One", created_at=POSTS[0].created_at)] * 2
+
+
 def test_a_text_that_may_be_a_menus_is_not_guessed(posts):
     content = json_lines([{"data": {"words": {"en": "Frogs"}, "by": ["ann"]} | MENU}] * 2)
     with pytest.raises(InputError, match=r"--text-column 'data.options.menu.text' .such as 'Hide"):

@@ -63,6 +63,11 @@ def test_a_threads_export_goes_by_its_own_profile(records, private, outcome):
     assert outcomes(records(archived)) == ["not public"]
 
 
+def test_metas_times_may_be_in_milliseconds(posts):
+    media = {"uri": "", "creation_timestamp": SECONDS * 1000, "title": ESCAPED}
+    assert posts(json.dumps([{"media": [media]}])) == [POST]
+
+
 def labelled(picture, **labels):
     media = {"uri": f"media/posts/{picture}.jpg", "creation_timestamp": SECONDS + 2, "title": ""}
     values = [{"label": label, "value": value} for label, value in labels.items()]

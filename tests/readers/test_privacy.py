@@ -54,6 +54,8 @@ MARKS = [
     ("recipientScreenName", "", "bob", DIRECT),
     ("dm_conversation_id", "", "1-2", DIRECT),
     ("Empfänger", "-", "bob", DIRECT),
+    ("Получатель", "", "bob", DIRECT),
+    ("收件人", "", "bob", DIRECT),
     ("toUserId", "", 2, DIRECT),
     ("to_id", 0, "u2", DIRECT),
     ("locked", False, True, FOLLOWERS),

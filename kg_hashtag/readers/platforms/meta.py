@@ -68,6 +68,8 @@ def from_post(item: Json) -> list[Item]:
     if not caption.strip():
         return [Skipped(problems.NO_TEXT)]
     seconds = post.creation_timestamp or first.creation_timestamp or post.timestamp
+    if seconds and seconds > 10**11:  # As Meta's other files count, in milliseconds.
+        seconds //= 1000
     created_at = to_datetime(seconds * SECOND) if seconds else None
     # There is no id. A picture's name is the same in every export, although its folder is not.
     picture = first.uri.partition("?")[0].rpartition("/")[2]
