@@ -14,6 +14,7 @@ from kg_hashtag.knowledge.importers.wordnet import parse_wordnet
 from kg_hashtag.knowledge.parsed import report_on
 from kg_hashtag.knowledge.sources import WORDNET, Knowledge, built_in
 from kg_hashtag.records.knowledge import Ontology
+from kg_hashtag.store.versions import encodable
 
 EXAMPLES = 10
 
@@ -55,11 +56,11 @@ def _ontology(source: Content, path: Path, name: str, known: Knowledge) -> tuple
     report = report_on(content, name, "ontology", str(path))
     report.aligned = report.concepts - len(unaligned)
     step = max(1, len(unaligned) // EXAMPLES)
-    report.unaligned_examples = [concept.label for concept in unaligned[::step][:EXAMPLES]]
+    report.unaligned_examples = [encodable(one.label) for one in unaligned[::step][:EXAMPLES]]
     left_out: Counter[str] = Counter()
     for predicate, count in sorted(collector.left_out.items()):
-        left_out[local_name(predicate)] += count
+        left_out[encodable(local_name(predicate))] += count
     report.left_out = dict(left_out.most_common(EXAMPLES))
     report.relations_over_limit = collector.facts.over_limit
-    report.imports_not_followed = sorted(collector.imports)
+    report.imports_not_followed = sorted(map(encodable, collector.imports))
     return report, content
