@@ -20,6 +20,8 @@ def main() -> None:
             recommender.add([Post("My cat sleeps #cats", "a", datetime(year, 1, 1, tzinfo=UTC))])
             recommender.suggest("My kitten sleeps", "a", explain=True)
         recommender.complete("c", "My kitten sleeps")
+        recommender.forget(author="a")
+        recommender.suggest("My kitten sleeps")
 
 
 if __name__ == "__main__":

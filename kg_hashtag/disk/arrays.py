@@ -10,6 +10,7 @@ it is opened. XXH3 does that at the speed of memory, three times that of `zlib.c
 
 import io
 import json
+import math
 import mmap
 import os
 import shutil
@@ -58,7 +59,7 @@ def write_arrays(path: Path, contents: Contents, spare: float = 0) -> None:
     for name, array in arrays.items():
         shape = (len(array) + int(spare * len(array)), *array.shape[1:])
         places[name] = dtype_to_descr(array.dtype), shape, size
-        size = _aligned(size + int(np.prod(shape)) * array.itemsize)
+        size = _aligned(size + math.prod(shape) * array.itemsize)
     values = {name: value for name, value in contents.items() if name not in arrays}
     unfinished = path.with_suffix(".unfinished")
     try:

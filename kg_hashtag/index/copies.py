@@ -1,12 +1,14 @@
-"""Near-duplicate detection: a post is a *copy* if two thirds of its words are one earlier post's.
+"""Near-duplicate detection: a post is a *copy* if two places of its words are one earlier post's.
 
 The postings lead to the original, so no signatures are kept: it holds the copy's rarest terms.
 """
 
 import numpy as np
 
-from kg_hashtag.index.postings import Lists, span_before
+from kg_hashtag.index.term_lists import TermLists, rank_of, seek_in, term_slot
+from kg_hashtag.index.term_postings import fetch
 from kg_hashtag.index.terms import PAIR, Terms
+from kg_hashtag.index.varints import with_byte
 from kg_hashtag.numeric.arrays import Flags, Ints, Rows
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.records.limits import UNLIMITED
@@ -14,59 +16,89 @@ from kg_hashtag.text.scanner import WORD
 
 PROBES = 3
 """The original is sought from this many parts of a post, since changed words mislead in some."""
+HIGHEST_PROBE_RANK = 2**16 - 1
 
 
 @compiled
 def find_copies(
-    terms: Terms, posts_with_term: Ints, first_post: int, term_posts: Lists, words: Rows, size: int
-) -> Flags:
-    """Whether each new post is a copy. There are `size` distinct words."""
-    posts = len(terms.offsets) - 1
-    # Three passes, since the look-ups of a short loop wait for memory side by side.
-    rarest = np.empty(posts * PROBES, np.int64)
-    for at in range(len(rarest)):
-        start, end, probe = (
-            terms.offsets[at // PROBES],
-            terms.offsets[at // PROBES + 1],
-            at % PROBES,
-        )
-        step = (end - start + PROBES - 1) // PROBES
-        part = start + step * probe, min(end, start + step * (probe + 1))
-        rarest[at] = _rarest_known(terms.kinds, posts_with_term, *part)
-    (probes,) = np.nonzero(rarest >= 0)
-    firsts, lasts = np.empty(len(probes), np.int32), np.empty(len(probes), np.int32)
-    for at, term in enumerate(rarest[probes]):
-        start, _ = span_before(term_posts, terms.keys[term], UNLIMITED)
-        firsts[at] = term_posts.arena[start]
-        lasts[at] = term_posts.arena[start + posts_with_term[term] - 2]  # the new post is counted
+    posts: Ints, words: Rows, terms: Terms, ranks: Ints, lists: TermLists, coded: Rows, size: int
+) -> tuple[Flags, Ints]:
+    """Whether each of these posts is a copy, and the highest rank of a term that it was sought by.
 
-    lengths = words.offsets[first_post + 1 :] - words.offsets[first_post:-1]
-    is_copy, last_holder = lengths == 0, np.full(size, -1, np.int32)
-    for at, new in enumerate(probes // PROBES):
-        post = first_post + int(new)
-        shared = _shared_words(words, post, lasts[at], last_holder)
+    A term's rank is looked up where it is given as 0. `coded` holds the tokens of all posts, of
+    which `size` are distinct.
+    """
+    # Three passes, since the look-ups of a short loop wait for memory side by side.
+    rarest, probe_ranks = np.empty(len(posts) * PROBES, np.int64), np.ones(len(posts), np.uint16)
+    for at in range(len(rarest)):
+        new, place = at // PROBES, at % PROBES
+        start, end = terms.offsets[new], terms.offsets[new + 1]
+        step = (end - start + PROBES - 1) // PROBES
+        part = start + step * place, min(end, start + step * (place + 1))
+        rarest[at], rank = _rarest_known(lists, terms, ranks, int(posts[new]), *part)
+        if rarest[at] >= 0:
+            probe_ranks[new] = max(int(probe_ranks[new]), min(rank, HIGHEST_PROBE_RANK))
+    (probes,) = np.nonzero(rarest >= 0)
+    slots, lasts = np.empty(len(probes), np.int64), np.empty(len(probes), np.int32)
+    for at, probe in enumerate(probes):
+        slots[at] = term_slot(lists.keys, terms.keys[rarest[probe]])
+    fetch(lists, slots, lasts)
+    for at, probe in enumerate(probes):
+        earlier = seek_in(lists, lists.entries[slots[at]], posts[probe // PROBES])
+        lasts[at] = lists.post_of_id[earlier.id]
+    sink = np.empty(len(probes), np.int8)
+    for at, last in enumerate(lasts):
+        sink[at] = coded.values[coded.offsets[last]] | coded.values[coded.offsets[last + 1] - 1]
+
+    lengths = words.offsets[1:] - words.offsets[:-1]
+    is_copy, last_holder = lengths == 0, np.full(size + 1, -1, np.int32)
+    for at, probe in enumerate(probes):
+        new = int(probe) // PROBES
+        if is_copy[new]:
+            continue
+        shared = _shared_words(words, new, coded, lasts[at], last_holder)
         if lengths[new] <= 3 * shared < 2 * lengths[new]:
             # That may be another copy, with changes of its own. The first has none.
-            shared = _shared_words(words, post, firsts[at], last_holder)
-        is_copy[new] |= 3 * shared >= 2 * lengths[new]
-    return is_copy
+            first = lists.post_of_id[seek_in(lists, lists.entries[slots[at]], 0).id]
+            shared = _shared_words(words, new, coded, first, last_holder)
+        is_copy[new] = 3 * shared >= 2 * lengths[new]
+    return is_copy, probe_ranks
 
 
 @compiled_in_place
-def _rarest_known(kinds: Ints, posts_with_term: Ints, start: int, end: int) -> int:
-    """The rarest of these words and pairs that an earlier post holds, or -1."""
+def may_change(kind: int, old_rank: int, rank: int, probe_rank: int) -> bool:
+    """Whether a post must be judged again after a change earlier in one of its terms' lists.
+
+    Not if the term was and is too common to be sought by.
+    """
+    return kind in (WORD, PAIR) and min(old_rank, rank, HIGHEST_PROBE_RANK) <= probe_rank
+
+
+@compiled_in_place
+def _rarest_known(
+    lists: TermLists, terms: Terms, ranks: Ints, post: int, start: int, end: int
+) -> tuple[int, int]:
+    """The rarest of these words and pairs that an earlier post holds, or -1, and its rank."""
     rarest, fewest = -1, UNLIMITED
     for at in range(start, end):
-        if kinds[at] in (WORD, PAIR) and 1 < posts_with_term[at] < fewest:
-            rarest, fewest = at, posts_with_term[at]
-    return rarest
+        if terms.kinds[at] in (WORD, PAIR):
+            rank = int(ranks[at]) or rank_of(lists, terms.keys[at], post, fewest)
+            if 1 < rank < fewest:
+                rarest, fewest = at, rank
+                if rank == 2:
+                    break
+    return rarest, fewest
 
 
 @compiled_in_place
-def _shared_words(words: Rows, post: int, other: int, last_holder: Ints) -> int:
-    for at in range(words.offsets[other], words.offsets[other + 1]):
-        last_holder[words.values[at]] = other
+def _shared_words(words: Rows, row: int, coded: Rows, other: int, last_holder: Ints) -> int:
+    token = 0
+    for at in range(coded.offsets[other + 1] - 1, coded.offsets[other] - 1, -1):
+        # With no branch: until a token is whole, the last entry is written.
+        token, is_whole = with_byte(token, coded.values[at]), int(coded.values[at]) >> 7
+        last_holder[token | ~is_whole] = other
+        token &= ~is_whole
     shared = 0
-    for at in range(words.offsets[post], words.offsets[post + 1]):
+    for at in range(words.offsets[row], words.offsets[row + 1]):
         shared += last_holder[words.values[at]] == other
     return shared

@@ -7,25 +7,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from kg_hashtag.disk.arrays import Contents, remove
+from kg_hashtag.errors import KgHashtagError
+from kg_hashtag.index.changing import build_index, catch_up
 from kg_hashtag.index.index import Index
-from kg_hashtag.index.saving import (
-    INDEX_FILE,
-    SPARE,
-    DerivedFiles,
-    adopt_columns,
-    cache_name,
-    saved_columns,
-)
-from kg_hashtag.numeric.jobs import Job
-from kg_hashtag.store import posts
+from kg_hashtag.index.index_file import SAVE_AFTER_POSTS, IndexFile
+from kg_hashtag.index.saving import INDEX_FILE, DerivedFiles, cache_name
 from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.database import Revision, Store, TemporaryStore
+from kg_hashtag.store.posts import tagged_posts
 
-SAVE_AFTER_POSTS = 1_000
-"""Fewer unsaved posts than this are quicker to append at each start than to save."""
-
-SECONDS_PER_CHARACTER = 4e-6
-"""To index in plain Python."""
+NO_REVISION = Revision(-1, "")
 
 Part = TypeVar("Part")
 
@@ -41,11 +32,11 @@ class Corpus:
         self.files = DerivedFiles(self.store)
         self.lock = threading.RLock()
         self.index = Index({})
-        self.revision = Revision(-1, "")
+        self.revision = NO_REVISION
         """The revision of the store that the index reflects."""
         self.on_close = ExitStack()
         """Where a part says what is to be done before the store is closed."""
-        self._unsaved_posts = 0
+        self._file, self._is_closed = IndexFile(self.files, self._save_after_rest), False
         self._parts: dict[Callable[[Corpus], Any], Any] = {}
 
     def refresh(self) -> Index:
@@ -84,51 +75,67 @@ class Corpus:
 
     def write(self, name: str, contents: Contents, spare: float = 0) -> None:
         """Save what has been built from the index as it is now."""
-        if self.store.writable and not self.is_temporary:
+        if self._saves_files():
             self.files.write(name, contents, self.revision, spare)
 
-    def save(self) -> None:
-        """Save the index if that is worth the time."""
+    def save(self) -> bool:
+        """Save the index if that is worth the time, and return whether it was."""
         with self.lock:
-            if self._unsaved_posts >= SAVE_AFTER_POSTS:
-                contents = {**saved_columns(self.index), "aliases": self.index.aliases}
-                self.write(INDEX_FILE, contents, SPARE)
-                self._unsaved_posts = 0
+            return self._saves_files() and self._file.save(self.index, self.revision)
+
+    def erase_files(self) -> None:
+        """Leave none that holds a trace of a deleted post. The index is saved without them."""
+        if self.is_temporary:
+            return
+        with self.lock:
+            is_saved = False
+            try:
+                if self.files.version(INDEX_FILE):
+                    self.refresh()
+                    self._file.unsaved_posts += SAVE_AFTER_POSTS
+                    is_saved = self.save()
+            finally:
+                self.files.erase(keep_index=is_saved)
 
     def close(self) -> None:
         with self.lock:
+            self._file.stop_resting()
             self.save()
+            self._is_closed = True
             self.on_close.close()
             self._parts.clear()
             self.store.close()
 
-    def _saved_index(self) -> tuple[Index, Revision] | None:
-        if found := self.files.read(INDEX_FILE):
-            saved, revision = found
-            if adopt_columns(index := Index(saved["aliases"]), saved):
-                return index, revision
-        return None
+    def _saves_files(self) -> bool:
+        return self.store.writable and not self.is_temporary
+
+    def _save_after_rest(self) -> None:
+        with self.lock, suppress(KgHashtagError):
+            if not self._is_closed:
+                self._file.stop_resting()
+                self.refresh()
+                self.save()
 
     def _catch_up(self) -> None:
-        store = self.store
+        # Should this be interrupted, the half-changed index must not pass for a revision.
+        store, revision, self.revision = self.store, self.revision, NO_REVISION
+        saved = self._file.read(if_new=revision != NO_REVISION)
         with store.reading():
-            # Should this be interrupted, the half-changed index must not pass for a revision.
-            index, revision, self.revision = self.index, self.revision, Revision(-1, "")
-            if not store.remembers(revision):
-                index, revision = self._saved_index() or (index, revision)
-                self._unsaved_posts = 0
-            rebuild = not store.remembers(revision)
-            if rebuild:
-                index, self._unsaved_posts = Index(resolved_aliases(store)), 0
-            if start := posts.BEGINNING if rebuild else store.first_change_since(revision):
-                index.truncate(start)
-                for batch in posts.tagged_posts(store, start):
-                    with Job(sum(map(len, batch.texts)) * SECONDS_PER_CHARACTER):
-                        index.extend(batch)
-                    self._unsaved_posts += len(batch.rows)
-            self.index, self.revision = index, store.revision()
-        if rebuild and store.writable:
+            changes = None
+            if saved and saved[1] > revision and (changes := store.changes_since(saved[1])):
+                self.index, self._file.unsaved_posts = saved[0], 0
+            changes = changes or store.changes_since(revision)
+            cost = catch_up(self.index, store, changes) if changes else None
+            if cost is None:
+                self.index, saved = Index({}), None  # Their memory is needed.
+                self.index = build_index(tagged_posts(store), resolved_aliases(store))
+            self.revision = store.revision()
+        if cost is not None:
+            self._file.unsaved_posts += cost
+        elif store.writable:
             # The old file may hold words of forgotten posts: it goes even if no new one fits.
             with suppress(OSError):
                 remove(self.folder / INDEX_FILE)
+            self._file.unsaved_posts = len(self.index)
+            self._file.stop_resting()
             self.save()

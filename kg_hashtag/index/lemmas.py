@@ -8,12 +8,15 @@ from typing import Self
 
 import numpy as np
 
-from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
-from kg_hashtag.index.corpus import SAVE_AFTER_POSTS, Corpus
+from kg_hashtag.index.columns import Column, Columns, RowsColumn, Vocabulary
+from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.index.index_file import SAVE_AFTER_POSTS
+from kg_hashtag.index.norms import norm_sums, norms
 from kg_hashtag.index.postings import Postings
+from kg_hashtag.index.renumbering import removing
 from kg_hashtag.index.saving import SPARE, adopt_columns, cache_name, saved_columns
 from kg_hashtag.index.snapshots import Watermark
-from kg_hashtag.index.terms import idf, norms
+from kg_hashtag.index.terms import idf
 from kg_hashtag.knowledge.reading import Reading, compacted, read
 from kg_hashtag.knowledge.sense_vectors import Sums, summed
 from kg_hashtag.knowledge.sources import Knowledge, knowledge_of
@@ -27,7 +30,7 @@ MOST_POSTS_READ, FEWEST_POSTS_READ = 2_000, 100
 """A search reads the newest posts with each lemma: most for the heaviest, fewer in proportion."""
 
 
-class Lemmas:
+class Lemmas(Columns):
     """A part of a corpus: `corpus.part(Lemmas).refresh()`, with the corpus locked and refreshed."""
 
     knowledge: Knowledge
@@ -105,16 +108,17 @@ class Lemmas:
 
     def _truncate(self, length: int) -> None:
         if length < len(self):
-            self._postings.truncate(length)
-            self._rows.truncate(length)
+            dropped = np.arange(length, len(self))
+            self._postings.renumber(removing(dropped, len(self)))
+            self._rows.delete(dropped)
             self._english.resize(length)
             self._norms.resize(length)
 
     def _append(self, posts: Ints) -> None:
         index = self._corpus.index
-        found = read(self.knowledge.lexicon, index.post_words.rows.take(posts), index.words.names)
+        found = read(self.knowledge.lexicon, index.post_words.take(posts), index.words.names)
         rows = Rows(found.rows.offsets, self._vocabulary.add(found.lemmas)[found.rows.values])
         posts_with = self._postings.extend(rows.values.astype(np.int64), len(self) + rows.owners())
-        self._norms.extend(norms(rows.offsets, posts_with, len(self)))
+        self._norms.extend(norms(norm_sums(rows.offsets, posts_with), len(self)))
         self._rows.extend(rows)
         self._english.extend(found.english)

@@ -1,26 +1,30 @@
-"""Rising lists of numbers, found by a 64-bit key: the posts that hold a term, the uses of a tag.
-
-All lists share one arena, each in a place of 2 ** order entries. One that outgrows its place
-moves to a larger one and leaves the old for another, so a list is always one contiguous slice.
-"""
+"""Rising lists of numbers, found by a 64-bit key: the posts of an author, the uses of a tag."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from kg_hashtag.errors import StoreError
-from kg_hashtag.index.columns import Column
-from kg_hashtag.numeric.arrays import Ints, Key, Records, Rows, ranges, record_type
+from kg_hashtag.index.columns import Column, Columns
+from kg_hashtag.index.places import (
+    END,
+    SIZES,
+    leave_place,
+    no_vacancies,
+    order_for,
+    require_room,
+    take_place,
+)
+from kg_hashtag.index.renumbering import REMOVED, Renumbering
+from kg_hashtag.numeric.arrays import Ints, Key, Rows, ranges
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place, inlined
 from kg_hashtag.numeric.hashing import EMPTY, empty_slots, number_keys, slot_of
+from kg_hashtag.numeric.jobs import Job
 
 START, LENGTH, ORDER, NEWEST = range(4)
-LARGEST_ARENA = 2**31 - 1
-"""Places are 32-bit numbers. That is room for about 20 million short posts."""
 ALL = 2**31
 """More values than any list has."""
-MOVE = record_type([("number", "i4"), ("start", "i4"), ("order", "i4")])
-"""A list, and the place that it leaves."""
+SECONDS_PER_KEY = 2e-6
+"""To pass over all of them in plain Python."""
 
 
 class Lists(NamedTuple):
@@ -34,14 +38,13 @@ class Lists(NamedTuple):
     arena: Ints
 
 
-class Postings:
+class Postings(Columns):
     def __init__(self) -> None:
         self.slots = Column(np.int32, [EMPTY])
         self.keys = Column(np.int64)
         self.heads = Column(np.int32, np.empty((0, 4)))
         self.arena = Column(np.int32)
-        self.vacant = Column(np.int32, [EMPTY] * 32)
-        """For each order, the first vacant place. Each one's first entry leads to the next."""
+        self.vacant = no_vacancies()
 
     @property
     def lists(self) -> Lists:
@@ -70,29 +73,52 @@ class Postings:
         """
         numbers = self._numbers_for(keys)
         heads, vacant = self.heads.values, self.vacant.values
-        moves, arena_size = _make_room(heads, numbers, self.arena.values, vacant)
-        if arena_size > LARGEST_ARENA:
-            raise StoreError("The index is full. Forget some posts, or use several data folders.")
-        self.arena.resize(arena_size)
-        _move(heads, moves, self.arena.values, vacant)
-        return _append(heads, self.arena.values, numbers, values)
+        moves = _make_room(heads, numbers, self.arena.values, vacant)
+        require_room(vacant[END])
+        self.arena.resize(int(vacant[END]))
+        return _append(heads, self.arena.values, vacant, moves, numbers, values)
 
-    def truncate(self, limit: int) -> None:
-        """Drop every value from `limit` up."""
-        _truncate(self.heads.values, self.arena.values, limit)
+    def insert(self, keys: Ints, values: Ints, moved: Renumbering) -> None:
+        """Like `extend`, for values that the others make way for."""
+        if not len(moved.numbers):
+            self.extend(keys, values)
+            return
+        self.renumber(moved)
+        self.extend(keys, values)
+        heads, arena = self.heads.values, self.arena.values
+        for number in np.unique(self._numbers_for(keys)).tolist():
+            held = arena[heads[number, START] :][: heads[number, LENGTH]]
+            held.sort(kind="stable")  # This sort merges the two rising runs in one pass.
+            heads[number, NEWEST] = held[-1]
+
+    def renumber(self, moved: Renumbering) -> Ints:
+        """Return the keys that lost their last value. They go too, since a key tells its word."""
+        with Job((len(self.keys) + len(moved.numbers)) * SECONDS_PER_KEY):
+            _renumber(self.heads.values, self.arena.values, self.vacant.values, moved)
+        emptied = (self.heads.values[:, LENGTH] == 0).nonzero()[0]
+        keys = self.keys.values[emptied]
+        if len(emptied):
+            self.keys.delete(emptied)
+            self.heads.delete(emptied)
+            self._hash_keys(len(self.keys))
+        return keys
 
     def _numbers_for(self, keys: Ints) -> Ints:
         known = len(self.keys)
         most = known + len(keys)
         if 3 * most > 2 * len(self.slots):
-            self.slots.adopt(empty_slots(most))
-            number_keys(self.slots.values, self.keys.values, 0, self.keys.values)
+            self._hash_keys(most)
         self.keys.resize(most)
         numbers, count = number_keys(self.slots.values, self.keys.values, known, keys)
         self.keys.resize(count)
         self.heads.resize(count)
-        self.heads.values[known:] = (0, 0, EMPTY, EMPTY)
+        self.heads.values[known:] = (0, 0, 0, EMPTY)
         return numbers
+
+    def _hash_keys(self, most: int) -> None:
+        with Job(len(self.keys) * SECONDS_PER_KEY):
+            self.slots.adopt(empty_slots(most))
+            number_keys(self.slots.values, self.keys.values, 0, self.keys.values)
 
 
 @compiled_in_place
@@ -146,43 +172,30 @@ def first_at_least(rising: Ints, start: int, end: int, value: int) -> int:
 
 
 @compiled
-def _make_room(heads: Ints, numbers: Ints, arena: Ints, vacant: Ints) -> tuple[Records, int]:
-    """Find a place for each list that would overflow. Return the moves and the arena's size."""
+def _make_room(heads: Ints, numbers: Ints, arena: Ints, vacant: Ints) -> Ints:
+    """Find a place for each list that would overflow. Return each with its old start and order."""
     for number in numbers:
         heads[number, LENGTH] += 1
-    moves, count, size = np.empty(len(numbers), MOVE), 0, len(arena)
+    moves, count = np.empty((len(numbers), 3), np.int32), 0
     for number in numbers:
         order = heads[number, ORDER]
-        if order == EMPTY or heads[number, LENGTH] > 1 << order:
-            move = moves[count]
-            move.number, move.start, move.order = number, heads[number, START], order
+        if heads[number, LENGTH] > SIZES[order]:
+            moves[count, 0], moves[count, 1], moves[count, 2] = number, heads[number, START], order
             count += 1
-            order = max(order, 0)
-            while heads[number, LENGTH] > 1 << order:
-                order += 1
-            heads[number, ORDER] = order
-            if vacant[order] == EMPTY:
-                heads[number, START] = size
-                size += 1 << order
-            else:
-                heads[number, START] = vacant[order]
-                vacant[order] = arena[vacant[order]]
+            heads[number, ORDER] = order_for(heads[number, LENGTH], order)
+            # Past the largest arena this is no place, and the caller stops.
+            heads[number, START] = take_place(arena, vacant, heads[number, ORDER])
         heads[number, LENGTH] -= 1
-    return moves[:count], size
+    return moves[:count]
 
 
 @compiled
-def _move(heads: Ints, moves: Records, arena: Ints, vacant: Ints) -> None:
-    for move in moves:
-        if move.order != EMPTY:
-            start = heads[move.number, START]
-            for step in range(heads[move.number, LENGTH]):
-                arena[start + step] = arena[move.start + step]
-            arena[move.start], vacant[move.order] = vacant[move.order], move.start
-
-
-@compiled
-def _append(heads: Ints, arena: Ints, numbers: Ints, values: Ints) -> Ints:
+def _append(
+    heads: Ints, arena: Ints, vacant: Ints, moves: Ints, numbers: Ints, values: Ints
+) -> Ints:
+    for at in range(len(moves)):
+        number, start, order = moves[at, 0], moves[at, 1], moves[at, 2]
+        leave_place(arena, vacant, order, start, heads[number, START], heads[number, LENGTH])
     lengths = np.zeros(len(numbers), np.int32)
     for at, number in enumerate(numbers):
         if heads[number, NEWEST] != values[at]:
@@ -194,10 +207,18 @@ def _append(heads: Ints, arena: Ints, numbers: Ints, values: Ints) -> Ints:
 
 
 @compiled
-def _truncate(heads: Ints, arena: Ints, limit: int) -> None:
+def _renumber(heads: Ints, arena: Ints, vacant: Ints, moved: Renumbering) -> None:
+    first, numbers = moved
     for number in range(len(heads)):
-        if heads[number, NEWEST] >= limit:
+        if heads[number, NEWEST] >= first:
             start = int(heads[number, START])
-            end = first_at_least(arena, start, start + heads[number, LENGTH], limit)
-            heads[number, LENGTH] = end - start
-            heads[number, NEWEST] = arena[end - 1] if end > start else EMPTY
+            end = start + heads[number, LENGTH]
+            kept = first_at_least(arena, start, end, first)
+            for at in range(kept, end):
+                arena[kept] = numbers[arena[at] - first]
+                kept += arena[kept] != REMOVED
+            heads[number, LENGTH] = kept - start
+            if kept > start:
+                heads[number, NEWEST] = arena[kept - 1]
+            else:
+                leave_place(arena, vacant, heads[number, ORDER], start, start, 0)

@@ -4,22 +4,23 @@ Nothing is lost with them, so one that is missing, damaged or cannot be written 
 """
 
 import hashlib
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from kg_hashtag.disk.arrays import Contents, read_arrays, remove, write_arrays
-from kg_hashtag.index.columns import Column, RowsColumn, Vocabulary
-from kg_hashtag.index.postings import Postings
+from kg_hashtag.errors import StoreError
+from kg_hashtag.index.columns import Columns
 from kg_hashtag.store.database import Revision, Store
 
 INDEX_FILE, CACHE_FOLDER, LOCK_FILE = "index.bin", "cache", "index.lock"
-LAYOUT = 7
+LAYOUT = 8
 """Raise it when the same posts and knowledge would give other arrays: all files are rebuilt."""
-SPARE = 0.25
+SPARE = 1 / 16
 """A column is saved with room to grow by this share, so that appending need not copy it."""
 CACHE_FILES_KEPT = 4
 """Of each kind."""
+KINDS_WITHOUT_POSTS = ("topics", "sentence-map")
+"""Files in the cache that are built from knowledge alone. An erasure leaves only these."""
 
 
 class DerivedFiles:
@@ -35,7 +36,15 @@ class DerivedFiles:
             return None
         return saved, Revision(*saved["revision"])
 
-    def write(self, name: str, contents: Contents, revision: Revision, spare: float = 0) -> None:
+    def version(self, name: str) -> object:
+        """Another whenever the file is written. None if there is none."""
+        with suppress(OSError):
+            status = (self._folder / name).stat()
+            return status.st_ino, status.st_mtime_ns
+        return None
+
+    def write(self, name: str, contents: Contents, revision: Revision, spare: float = 0) -> bool:
+        """Return whether it was written."""
         path = self._folder / name
         with suppress(OSError), self._lock():
             # Posts may have been forgotten while this was being built from them.
@@ -43,12 +52,22 @@ class DerivedFiles:
                 path.parent.mkdir(mode=0o700, exist_ok=True)
                 write_arrays(path, {**contents, "layout": LAYOUT, "revision": revision}, spare)
                 _keep_newest(path)
+                return True
+        return False
 
-    def erase(self) -> None:
-        index = self._folder / INDEX_FILE
-        with self._lock():
-            for path in (index, index.with_suffix(".unfinished"), self._folder / CACHE_FOLDER):
-                remove(path)
+    def erase(self, *, keep_index: bool) -> None:
+        """All that was built from posts."""
+        index, cache = self._folder / INDEX_FILE, self._folder / CACHE_FOLDER
+        try:
+            with self._lock():
+                if not keep_index:
+                    remove(index)
+                remove(index.with_suffix(".unfinished"))
+                for path in cache.iterdir() if cache.is_dir() else ():
+                    if _kind_of(path) not in KINDS_WITHOUT_POSTS:
+                        remove(path)
+        except OSError as error:
+            raise StoreError(f"Cannot delete {error.filename}: {error.strerror}.") from error
 
     def _lock(self) -> AbstractContextManager[object]:
         from filelock import FileLock  # Late, since a command that only reads needs none.
@@ -62,33 +81,29 @@ def cache_name(kind: str, inputs: object) -> str:
     return f"{CACHE_FOLDER}/{kind}.{digest}.bin"
 
 
+def _kind_of(path: Path) -> str:
+    return path.name.partition(".")[0]
+
+
 def _keep_newest(path: Path) -> None:
-    same_kind = path.parent.glob(f"{path.name.partition('.')[0]}.*.bin")
+    same_kind = path.parent.glob(f"{_kind_of(path)}.*.bin")
     for old in sorted(same_kind, key=lambda file: file.stat().st_mtime)[:-CACHE_FILES_KEPT]:
         old.unlink()
 
 
-def saved_columns(container: object) -> Contents:
+def saved_columns(container: Columns) -> Contents:
     """The values of every column in it, to be written with SPARE."""
-    columns = dict(_columns(container))
+    columns = dict(container.columns())
     lengths = {name: len(column) for name, column in columns.items()}
     return {name: column.values for name, column in columns.items()} | {"lengths": lengths}
 
 
-def adopt_columns(container: object, saved: Contents) -> bool:
+def adopt_columns(container: Columns, saved: Contents) -> bool:
     """Fill an empty container, unless it has other columns than the one that was saved."""
-    columns = dict(_columns(container))
+    columns = dict(container.columns())
     if columns.keys() != saved["lengths"].keys():
         return False
     for name, column in columns.items():
         column.adopt(saved[name])
         column.resize(saved["lengths"][name])
     return True
-
-
-def _columns(container: object, prefix: str = "") -> Iterator[tuple[str, Column]]:
-    for name, member in vars(container).items():
-        if isinstance(member, Column):
-            yield prefix + name, member
-        elif isinstance(member, RowsColumn | Vocabulary | Postings):
-            yield from _columns(member, f"{prefix}{name}.")

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kg_hashtag.numeric.arrays import Floats, Ints, Rows
+from kg_hashtag.numeric.arrays import Ints, Rows
 from kg_hashtag.numeric.compiling import compiled, compiled_in_place
 from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on, joined_key, letter_keys
 from kg_hashtag.text.scanner import HASHTAG, HOST, WORD
@@ -26,29 +26,17 @@ class Terms(NamedTuple):
 
 
 def terms_of(tokens: Tokens) -> Terms:
-    return Terms(*_terms(tokens.rows, tokens.kinds, tokens.letters))
+    return terms_of_letters(tokens.rows, tokens.kinds, tokens.letters)
+
+
+def terms_of_letters(rows: Rows, kinds: Ints, letters: Rows) -> Terms:
+    return Terms(*_terms(rows, kinds, letters))
 
 
 @compiled_in_place
 def idf(posts_with_term: Any, posts: int) -> Any:
     """Inverse document frequency, which stays above zero even for a term in every post."""
     return np.log(np.float32((posts + 1.5) / (posts_with_term + 0.5)))
-
-
-@compiled
-def norms(offsets: Ints, posts_with_term: Ints, first_post: int) -> Floats:
-    """The length of each post's vector, by each term's IDF when the post came.
-
-    So later posts never change it. A term with no count, such as a repeated one, is left out.
-    """
-    lengths = np.empty(len(offsets) - 1, np.float32)
-    for post in range(len(lengths)):
-        squares = 1.0
-        for at in range(offsets[post], offsets[post + 1]):
-            if posts_with_term[at]:
-                squares += idf(posts_with_term[at], first_post + post) ** 2
-        lengths[post] = np.sqrt(squares)
-    return lengths
 
 
 @compiled

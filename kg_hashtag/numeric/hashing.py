@@ -50,6 +50,12 @@ def letter_keys(letters: Rows) -> Ints:
     return keys
 
 
+@compiled_in_place
+def spread(key: Key) -> int:
+    """32 bits that differ widely even for neighbouring keys."""
+    return int(key) * _SPREAD >> 32 & 0xFFFFFFFF
+
+
 @compiled
 def empty_slots(keys: int) -> Ints:
     """An open-addressed table that this many keys fill by half at most."""

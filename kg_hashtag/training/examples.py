@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kg_hashtag.index.changing import build_index
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.topics import Topics
 from kg_hashtag.methods.base import Drafts
@@ -44,10 +45,8 @@ class Examples(NamedTuple):
 
 
 def index_of(posts: Sequence[TaggedPost]) -> Index:
-    index = Index({})
-    for start in range(0, len(posts), BATCH_SIZE):
-        index.extend(TaggedPosts(*zip(*posts[start : start + BATCH_SIZE], strict=True)))
-    return index
+    batches = (posts[start : start + BATCH_SIZE] for start in range(0, len(posts), BATCH_SIZE))
+    return build_index((TaggedPosts(*zip(*batch, strict=True)) for batch in batches), {})
 
 
 class Replay:

@@ -11,7 +11,6 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from kg_hashtag.disk.home import data_folder, make_private
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.index.corpus import Corpus
-from kg_hashtag.index.erasing import erase_files
 from kg_hashtag.index.index import Index
 from kg_hashtag.methods.base import Drafts
 from kg_hashtag.records.posts import Post
@@ -92,7 +91,7 @@ class OpenFolder:
             return
         from kg_hashtag.graph import Graph
 
-        erase_files(corpus)
+        corpus.erase_files()
         corpus.part(Graph).purge()
         corpus.store.scrub(erasure)
 

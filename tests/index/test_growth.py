@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from kg_hashtag import Post, Recommender
-from kg_hashtag.index import corpus
+from kg_hashtag.index import index_file
 from tests.streams import draft_of, stream
 
 POSTS = stream(400)
@@ -54,7 +54,7 @@ def test_edited(recommender):
 
 
 def test_saved_reopened_and_grown(monkeypatch):
-    monkeypatch.setattr(corpus, "SAVE_AFTER_POSTS", 1)
+    monkeypatch.setattr(index_file, "SAVE_AFTER_POSTS", 1)
     with Recommender() as recommender:
         add_one_by_one(recommender, POSTS[:300])
     with Recommender() as recommender:

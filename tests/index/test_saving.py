@@ -15,7 +15,7 @@ from kg_hashtag import Post, Recommender
 from kg_hashtag.disk import arrays
 from kg_hashtag.disk.arrays import read_arrays, remove, write_arrays
 from kg_hashtag.errors import StoreError
-from kg_hashtag.index import corpus, lemmas, saving
+from kg_hashtag.index import index_file, lemmas, saving
 
 TOPICS = {
     "jazz": "trumpet solo band concert club night",
@@ -33,7 +33,7 @@ def answers(methods=(None, "semantic")):
 @pytest.fixture
 def folder(monkeypatch):
     """With every kind of derived file."""
-    monkeypatch.setattr(corpus, "SAVE_AFTER_POSTS", 1)
+    monkeypatch.setattr(index_file, "SAVE_AFTER_POSTS", 1)
     monkeypatch.setattr(lemmas, "SAVE_AFTER_POSTS", 1)
     chance = random.Random(0)
     with Recommender() as recommender:
@@ -173,7 +173,8 @@ def test_forget_finishes_on_windows_unless_a_file_is_mapped(
                 recommender.forget(author="by3")
         else:
             recommender.forget(author="by3")
-            assert not list(folder.rglob("*.bin"))
+            assert [file.name for file in folder.rglob("*.bin")] == ["index.bin"]
+            assert b"by3\0" not in (folder / "index.bin").read_bytes()
 
 
 def test_erasing_on_windows_waits_for_a_reader(folder, windows):

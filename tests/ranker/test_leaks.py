@@ -6,7 +6,7 @@ import pytest
 
 from kg_hashtag import Recommender
 from kg_hashtag.evaluation.testbed import System, Testbed
-from kg_hashtag.index import corpus
+from kg_hashtag.index import index_file
 from tests.streams import draft_of, stream
 
 
@@ -48,7 +48,7 @@ def in_english(posts):
 
 
 def test_meaning_depends_on_no_later_post_no_batch_and_no_history_of_the_index(monkeypatch):
-    monkeypatch.setattr(corpus, "SAVE_AFTER_POSTS", 1)
+    monkeypatch.setattr(index_file, "SAVE_AFTER_POSTS", 1)
     posts = in_english(stream(160))
     drafts = [draft_of(post) for post in posts[60:100]]
     with Recommender.temporary() as bulk:

@@ -7,6 +7,7 @@ import numpy as np
 
 from kg_hashtag.index.index import NOBODY, Index
 from kg_hashtag.index.postings import Lists
+from kg_hashtag.index.term_lists import TermLists
 from kg_hashtag.index.terms import Terms, terms_of
 from kg_hashtag.knowledge.customs import Customs
 from kg_hashtag.knowledge.embeddings import word_numbers
@@ -106,7 +107,7 @@ class IndexArrays(NamedTuple):
     use_post: Ints
     tag_letters: Rows
     tag_vectors: Ints
-    term_posts: Lists
+    term_posts: TermLists
     author_posts: Lists
     tag_uses: Lists
     author_tag_uses: Lists
@@ -273,9 +274,10 @@ class Context(NamedTuple):
     drafts: DraftArrays
     query: Query
     matches: Records
+    matched: Ints
     phrases: Records
     voters: Ints
-    """These three are what `retrieval.py` found."""
+    """These four are what `retrieval.py` found."""
     meaning: Meaning
     summary: Record
     scratch: Scratch
@@ -284,8 +286,9 @@ class Context(NamedTuple):
     trigrams: Records
     offers: Ints
     offer_scores: Floats
+    word_posts: Ints
     vector_sum: Floats
-    """These five are work space."""
+    """These six are work space."""
     sizes: Record
     candidates: Records
     features: Records

@@ -57,6 +57,8 @@ Entry = TypeVar("Entry")
 
 MOST_OFFERS = 512
 """How many hashtags a source of new ones may choose from."""
+MOST_WORD_POSTS = 64
+"""How many of a word's posts a step may read."""
 NO_VECTORS = np.empty((0, DIMENSIONS), np.int8)
 NO_TOPICS = Topics(TopicGraph.empty(), [])
 
@@ -269,18 +271,21 @@ def _run(
     term_counts = np.zeros(effort.known_tags + 2, TERM_COUNTS)
     trigrams = np.zeros(TRIGRAM_SLOTS, TRIGRAM)
     offers, offer_scores = np.empty(MOST_OFFERS, np.int32), np.empty(MOST_OFFERS, np.float32)
+    word_posts = np.empty(MOST_WORD_POSTS, np.int32)
     vector_sum, meaning = np.zeros(DIMENSIONS, np.float32), no_meaning(scratch.concept_place)
     for number in range(len(lists.sizes)):
         query, summary = query_of(index, drafts, first_draft + number), lists.summaries[number]
         sizes, of_draft = lists.sizes[number], lists.draft_features[number]
 
         # 1. Retrieval and understanding
-        matches, terms, norm = match_terms(index, drafts, query, effort.reach, token_idf)
+        matches, matched, terms, norm = match_terms(index, drafts, query, effort.reach, token_idf)
         phrases = find_phrases(index, drafts, query, token_idf, effort.longest_phrase)
         if effort.understands:
             meaning = understand(words, graph, drafts, query, scratch.concept_place, summary)
         has_clue = _has_clue(index, query, matches, phrases) or summary.concepts > 0
-        count = find_neighbours(index, query, matches, norm, closeness, posts) if has_clue else 0
+        count = 0
+        if has_clue:
+            count = find_neighbours(index, query, matches, matched, norm, closeness, posts)
         neighbours = posts[:count]
         voters = choose_voters(index, query, neighbours, closeness, effort.voters, strengths)
         peer_count = find_peers(index, query, scratch, peers) if effort.finds_peers else 0
@@ -294,9 +299,10 @@ def _run(
         _place_in_time(index, query, summary)
         tally = Tally(voted, votes, of_draft.totals, vote_weights, worths, priors)
         context = Context(
-            index, graph, uses, drafts, query, matches, phrases, neighbours[:voters], meaning,
-            summary, scratch, tally, term_counts, trigrams, offers, offer_scores, vector_sum,
-            sizes, lists.candidates[number], lists.features[number], of_draft,
+            index, graph, uses, drafts, query, matches, matched, phrases, neighbours[:voters],
+            meaning, summary, scratch, tally, term_counts, trigrams, offers, offer_scores,
+            word_posts, vector_sum, sizes, lists.candidates[number], lists.features[number],
+            of_draft,
         )  # fmt: skip
 
         # 2. Candidates

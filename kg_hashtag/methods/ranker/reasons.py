@@ -98,7 +98,7 @@ def _uses(index: Index, draft: Drafts, key: str) -> str:
     everyone = len(index.tag_uses.before(tag, limit))
     if not everyone:
         return ""
-    own = everyone if len(index.authors) < 2 else 0
+    own = everyone if len(index.authors.numbers) < 2 else 0
     if author >= 0:
         own = len(index.author_tag_uses.before(author << AUTHOR_SHIFT | tag, limit))
     [spelling] = display(index, [key], horizons=draft.horizons)

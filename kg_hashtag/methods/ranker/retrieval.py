@@ -12,6 +12,7 @@ import numpy as np
 
 from kg_hashtag.index.index import NOBODY
 from kg_hashtag.index.postings import first_at_least, newest_before, span_before
+from kg_hashtag.index.term_lists import read_newest, seek
 from kg_hashtag.index.terms import PAIR, idf
 from kg_hashtag.knowledge.language import ENGLISH_STOP_WORD
 from kg_hashtag.methods.ranker.context import (
@@ -38,7 +39,7 @@ TRACE = 1e-6
 """The similarity of a neighbour that shares no term: zero marks a post that is no neighbour."""
 
 MATCH = record_type([("term", "i4"), ("start", "i4"), ("end", "i4"), ("idf", "f4")])
-"""A term of the batch, and the stretch of its postings that is read."""
+"""A term of the batch, and where its newest posts are among the matched ones."""
 PHRASE = record_type(
     [
         ("key", "i8"),
@@ -73,10 +74,10 @@ def query_of(index: IndexArrays, drafts: DraftArrays, number: int) -> Query:
 @compiled_part
 def match_terms(
     index: IndexArrays, drafts: DraftArrays, query: Query, reach: int, token_idf: Floats
-) -> tuple[Records, int, float]:
+) -> tuple[Records, Ints, int, float]:
     """The distinct terms that earlier posts hold, each with about `reach` newest posts.
 
-    Also the number of all distinct terms, and the length of the draft's vector.
+    Also those posts, the number of all distinct terms, and the length of the draft's vector.
     """
     terms = drafts.terms
     first, last = terms.offsets[query.number], terms.offsets[query.number + 1]
@@ -84,25 +85,28 @@ def match_terms(
     numbers, _ = number_keys(empty_slots(len(keys)), np.empty(len(keys), np.int64), 0, keys)
     matches = np.empty(len(keys), MATCH)
     reach = int(reach * min(max(1, USUAL_TERMS / (len(keys) + 1)), 8))
-    count = distinct = 0
+    matched = np.empty(len(keys) * min(reach, query.horizon), np.int32)
+    count = distinct = end = 0
     squares = 1.0
     for term in range(first, last):
         if numbers[term - first] < distinct:
             continue
         distinct += 1
-        start, end = span_before(index.term_posts, terms.keys[term], query.horizon)
-        weight = idf(end - start, query.horizon)
+        earlier = seek(index.term_posts, terms.keys[term], query.horizon)
+        weight = idf(earlier.posts, query.horizon)
         squares += weight**2
         if terms.kinds[term] < PAIR:
             token_idf[terms.tokens[term]] = weight
-        if end > start:
+        if earlier.posts:
             # A common term says little, so few of its posts are worth reading.
             read = max(reach // 4, int(reach * min(1, weight / 5) ** 2))
             match = matches[count]
             match.term, match.idf = term, weight
-            match.start, match.end = max(start, end - read), end
+            start, end = end, end + min(read, earlier.posts)
+            match.start, match.end = start, end
+            read_newest(index.term_posts, earlier, matched[start:end])
             count += 1
-    return matches[:count], distinct, squares**0.5
+    return matches[:count], matched, distinct, squares**0.5
 
 
 @compiled_part
@@ -148,7 +152,13 @@ def _is_capitalised(drafts: DraftArrays, at: int) -> bool:
 
 @compiled_in_place
 def find_neighbours(
-    index: IndexArrays, query: Query, matches: Records, norm: float, closeness: Records, posts: Ints
+    index: IndexArrays,
+    query: Query,
+    matches: Records,
+    matched: Ints,
+    norm: float,
+    closeness: Records,
+    posts: Ints,
 ) -> int:
     """List the neighbours in `posts`, set their closeness, and return how many there are."""
     count = 0
@@ -158,7 +168,7 @@ def find_neighbours(
         count = _meet(closeness, posts, count, post, TRACE, 0.0)
     for match in matches:
         square, weight = match.idf**2 + TRACE, match.idf / (match.end - match.start + 1)
-        for post in index.term_posts.arena[match.start : match.end]:
+        for post in matched[match.start : match.end]:
             count = _meet(closeness, posts, count, post, square, weight)
     for post in posts[:count]:
         closeness[post].similarity /= np.float32(norm) * index.post_norm[post]

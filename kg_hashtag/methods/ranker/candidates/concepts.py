@@ -6,6 +6,7 @@ name it itself, for the newest posts that do: `activation`, shared among them.
 """
 
 from kg_hashtag.index.postings import newest_before
+from kg_hashtag.index.term_lists import read_newest, seek
 from kg_hashtag.knowledge.embeddings import PLURAL_S
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post, vote_for_tag
 from kg_hashtag.methods.ranker.context import Context
@@ -42,9 +43,9 @@ def _vote(context: Context, column: int) -> None:
                     vote = entry.promise**2 * (1 if is_whole else PART_WEIGHT) / (len(uses) + 1)
                     vote_for_tag(context, tag, column, (vote,))
             if entry.steps and entry.activation >= LEAST_ACTIVATION:
-                posts = newest_before(
-                    index.term_posts, joined_key(name, WORD), query.horizon, NEWEST_POSTS
-                )
+                earlier = seek(index.term_posts, joined_key(name, WORD), query.horizon)
+                posts = context.word_posts[: min(earlier.posts, NEWEST_POSTS)]
+                read_newest(index.term_posts, earlier, posts)
                 for post in posts:
                     vote = post_weight(index.post_tags, post) * entry.activation / (len(posts) + 1)
                     vote_for_post(context, post, column + 1, (vote,))

@@ -27,7 +27,7 @@ def _measure(context: Context, _column: int) -> None:
         all_idf += match.idf
     for match in context.matches:
         for at in range(match.start, match.end):
-            post = index.term_posts.arena[at]
+            post = context.matched[at]
             days = age_in_days(query, index.post_moment[post])
             own = np.float32(is_own(query, index.post_author[post]))
             day, month = one / (one + days), one / (one + days * np.float32(1 / 30))

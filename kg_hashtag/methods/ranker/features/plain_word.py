@@ -3,7 +3,7 @@
 The features are the mean and the highest similarity of the newest 32 posts with that word.
 """
 
-from kg_hashtag.index.postings import ALL, newest_before
+from kg_hashtag.index.term_lists import read_newest, seek
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import COUNT, SHARE, SIMILARITY, FeatureGroup
 from kg_hashtag.numeric.compiling import compiled_step
@@ -15,11 +15,13 @@ NEWEST_POSTS = 32
 
 @compiled_step
 def _measure(context: Context, _column: int) -> None:
-    horizon = context.query.horizon
+    lists, horizon = context.indexed.term_posts, context.query.horizon
     for row in range(context.sizes.known):
         term, features = joined_key(context.candidates[row].key, WORD), context.features[row]
-        posts = newest_before(context.indexed.term_posts, term, horizon, ALL)
-        features.plain_posts, newest = len(posts), posts[-NEWEST_POSTS:]
+        earlier = seek(lists, term, horizon)
+        features.plain_posts = earlier.posts
+        newest = context.word_posts[: min(earlier.posts, NEWEST_POSTS)]
+        read_newest(lists, earlier, newest)
         for post in newest:
             similarity = context.scratch.closeness[post].similarity
             features.plain_similarity += similarity / len(newest)
