@@ -103,10 +103,11 @@ def test_categories(recommender, write):
     [
         "Zyx_Trio\tGrobcore\tgenre\n",
         "Zyx Trio\tgenre\tGrobcore\n",
-        "subject\tpredicate\tobject\nZyx_Trio\tgenre\tGrobcore\n",
+        "genre\tZyx Trio\tGrobcore\n",
+        "Object\tPredicate\tSubject\nGrobcore\tgenre\tZyx_Trio\n",
     ],
 )
-def test_a_table_may_have_its_relation_in_either_place(recommender, write, table):
+def test_a_table_may_have_its_relation_in_any_column(recommender, write, table):
     assert recommender.load_ontology(write("facts.tsv", table)).concepts == 2
     assert imported(recommender, "Zyx Trio").related == {"genre": ["Grobcore"]}
 

@@ -111,8 +111,11 @@ def test_an_xml_text_of_many_lines_is_read(recommender, write):
 
 
 def test_half_an_emoji_does_no_harm(recommender, write):
-    text = chain(1) + r"""<urn:t:zq0> <http://www.w3.org/2000/01/rdf-schema#label> "zyx \ud83d" ;
+    text = (
+        chain(1)
+        + r"""<urn:t:zq0> <http://www.w3.org/2000/01/rdf-schema#label> "zyx \ud83d" ;
         <urn:t:p\ud83d> 1, <urn:t:zq1> ; <http://www.w3.org/2002/07/owl#imports> <urn:\ud83d> ."""
+    )
     assert recommender.load_ontology(write("cut.ttl", text)).relations == {"IS_A": 1, "RELATED": 1}
     assert recommender.word("zyx").concepts[0].related == {"p": ["zq 1"]}
 

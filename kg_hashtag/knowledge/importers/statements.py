@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from xml.sax.expatreader import ExpatParser
 
 from owlready2 import owlxml_2_ntriples
@@ -27,7 +27,7 @@ DBPEDIA_RESOURCE, DBPEDIA_ONTOLOGY = "http://dbpedia.org/resource/", "http://dbp
 _BASE = "https://kg-hashtag.invalid/imported"
 """Not the file's own address, which would put its path into the graph and into exports."""
 SNIFFED_LINES = 200
-_HEADINGS = {"head", "tail", "relation", "subject", "object", "predicate"}
+_HEADINGS = {"head": 0, "subject": 0, "tail": 1, "object": 1, "relation": 2, "predicate": 2}
 
 _NODE = r"(?:<([^<>]*)>|(_:\S+))"
 _TEXT = r'"((?:[^"\\]|\\.)*+)"(?:@([\w-]+)|\^\^<[^<>]*>)?'
@@ -153,28 +153,29 @@ def _is_statement(line: str) -> bool:
 
 
 def _table(source: Content) -> Iterator[Statement]:
-    """DBpedia's names in three columns: the head, then the tail and the relation in any order."""
+    """DBpedia's names in three columns: head, tail and relation."""
     rows = _rows(source)
     first = list(islice(rows, SNIFFED_LINES))
-    if first and {cell.lower() for cell in first[0]} <= _HEADINGS:
-        del first[0]
     if any(cell.startswith("#") or "_#" in cell for row in first for cell in row):
         raise InputError(
             f"{source.name} holds hashtags, not facts as head, tail and relation."
             " For posts, use `kg-hashtag load`."
         )
-    is_relation_last = _as_relations(row[2] for row in first) >= _as_relations(r[1] for r in first)
-    for head, second, third in chain(first, rows):
-        tail, relation = (second, third) if is_relation_last else (third, second)
+    roles = [_HEADINGS.get(cell.lower(), -1) for row in first[:1] for cell in row]
+    if sorted(roles) == [0, 1, 2]:
+        del first[0]
+    else:
+        roles = [0, 1]
+        roles.insert(max((2, 1, 0), key=lambda at: _as_relations([row[at] for row in first])), 2)
+    for head, tail, relation in map(itemgetter(*map(roles.index, range(3))), chain(first, rows)):
         yield Statement(
             DBPEDIA_RESOURCE + head, DBPEDIA_ONTOLOGY + relation, DBPEDIA_RESOURCE + tail
         )
 
 
-def _as_relations(cells: Iterable[str]) -> tuple[int, int]:
+def _as_relations(cells: list[str]) -> tuple[int, bool]:
     """How much a column looks like relations: they begin in lower case, and they repeat."""
-    counts = Counter(cells)
-    return sum(count for cell, count in counts.items() if cell[0].islower()), -len(counts)
+    return sum(cell[0].islower() for cell in cells), 4 * len(set(cells)) < len(cells)
 
 
 def _rows(source: Content) -> Iterator[list[str]]:
