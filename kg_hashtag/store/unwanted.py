@@ -7,22 +7,20 @@ like loading a file: it gives what it holds.
 import sqlite3
 from collections.abc import Iterable, Sequence
 
-from kg_hashtag.records.moments import to_moment
 from kg_hashtag.records.posts import Post
 from kg_hashtag.store.connections import IN_LIST, as_list
 from kg_hashtag.store.finding import select
 from kg_hashtag.store.follows import all_sources
 from kg_hashtag.store.revisions import Write
 from kg_hashtag.store.sources import find_source
-from kg_hashtag.store.tombstones import digest, is_named_by_any_source
-from kg_hashtag.store.versions import author_key, encodable, fingerprint
+from kg_hashtag.store.tombstones import digest
+from kg_hashtag.store.versions import BadPostError, Version, author_key, versions_of
 
 
 def keep_out_posts(write: Write, rows: Iterable[int]) -> None:
     if all_sources(write.sql):
         posts = select(write.sql, f"row {IN_LIST}", as_list(list(rows)))
-        named = [(post.id if is_named_by_any_source(post) else None, post) for _, post in posts]
-        _keep_out(write, [one for id, post in named for one in _of_post(id, post.fingerprint)])
+        _keep_out(write, [one for _, post in posts for one in _of_post(post)])
 
 
 def keep_out_author(write: Write, author: str) -> None:
@@ -51,14 +49,21 @@ def _keep_out(write: Write, digests: list[int]) -> None:
 
 
 def _digests(post: Post) -> list[int]:
-    created_at = None if post.created_at is None else to_moment(post.created_at)
-    content = fingerprint(post.author, created_at, encodable(post.text))
-    return [*_of_post(post.id, content), _of_author(post.author)]
+    try:
+        [copy] = versions_of([post])
+    except BadPostError:  # It will not be stored anyway.
+        return []
+    return [*_of_post(copy), _of_author(copy.author)]
 
 
-def _of_post(id: str | None, content: int) -> list[int]:
+def _of_post(post: Version) -> list[int]:
     """By its content too, as the forgotten copy may have come from a file with no ids."""
-    return [digest(f"content {content}"), *([digest(f"id {id}")] if id else [])]
+    names = [f"content {post.fingerprint}"]
+    if post.has_platform_id:
+        names.append(f"id {post.id}")
+    elif post.id and post.created_at is not None:  # Other posts may have this id too.
+        names.append(f"id {post.id} at {post.created_at}")
+    return list(map(digest, names))
 
 
 def _of_author(author: str | None) -> int:

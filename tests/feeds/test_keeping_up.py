@@ -226,7 +226,8 @@ def test_a_feeds_older_pages_are_read_once(form, site, recommender, is_in_step):
 def test_entries_without_ids_are_neither_doubled_nor_lost(site, recommender, stored):
     def publish(*entries):
         items = "".join(
-            f"<item><link>{link}</link><pubDate>{day} Jan 2024 10:00 GMT</pubDate>"
+            f"<item><link>{link and site.url + link}</link>"
+            f"<pubDate>{day} Jan 2024 10:00 GMT</pubDate>"
             f"<description>{text}</description></item>"
             for link, day, text in entries
         )
@@ -239,6 +240,10 @@ def test_entries_without_ids_are_neither_doubled_nor_lost(site, recommender, sto
     publish(("/a", 1, "One"), *others, ("/log", 5, "Six"))
     assert [recommender.refresh()[0].edited for _ in range(2)] == [1, 0]
     assert [post.text for post in stored()] == ["One", "Two", "Three", "Four", "Five", "Six"]
+    recommender.forget(post="Six")
+    publish(("/log", 5, "Six, edited"), ("/log", 6, "Seven"))
+    recommender.refresh()
+    assert [post.text for post in stored()][-2:] == ["Five", "Seven"]
 
 
 def test_a_feed_can_delete_only_its_own_entries(site, ann, recommender, stored):
