@@ -73,6 +73,7 @@ def test_load_a_file_type_insert_a_tag_and_open_the_graph(visit, serve, recommen
     ]
     page.evaluate(DROP, ["posts.jsonl", "\n".join(lines)])
     expect(page.get_by_text("Loaded posts.jsonl: 36 posts, 36 new.")).to_be_visible()
+    expect(page.get_by_text("Layout: JSON with usual names; text from “text”")).to_be_visible()
     expect(page.locator("#stats")).to_have_text("36 posts · 5 hashtags · 3 authors")
 
     draft_of(page).press_sequentially("The trumpet concert")
