@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from itertools import compress
 
 from kg_hashtag.store import identity, tombstones
 from kg_hashtag.store.connections import IN_LIST, as_list
@@ -15,9 +15,6 @@ from kg_hashtag.store.versions import Version, author_key
 
 UNDATED = 0
 """The moment of posts with no time, in a store where no post had one when they came."""
-
-Placed = tuple[Position, Version]
-"""A copy, and where it will stand if it is a new post."""
 
 
 class SourceWriter:
@@ -39,18 +36,24 @@ class SourceWriter:
 
     def put(self, copies: list[Version], counts: dict[Version, Counts]) -> None:
         self._counts |= counts
-        new, unchanged, others = self._sorted_out(self._without_deleted(copies))
-        self._insert(new)
+        copies = self._without_deleted(copies)
+        moments, rows = self._moments(copies), range(self._next_row, self._next_row + len(copies))
+        self._next_row = rows.stop
+        is_new, unchanged, others = self._sorted_out(copies)
+        self._insert(
+            [*compress(copies, is_new)], [*compress(moments, is_new)], [*compress(rows, is_new)]
+        )
         self._meet(unchanged)
-        for position, copy in others:
+        for at in others:
+            copy, moment, row = copies[at], moments[at], rows[at]
             if found := self._find.same_post(copy):
                 self._merge(copy, *found)
             elif not (found := self._find.edited_post(copy)):
-                self._insert([(position, copy)])
+                self._insert([copy], [moment], [row])
             elif self._by_add:
                 self._merge(copy, *found)
             else:
-                self._edits.setdefault(copy, position)
+                self._edits.setdefault(copy, (moment, row))
         for copy in counts:
             if copy not in self._edits:
                 del self._counts[copy]
@@ -76,25 +79,24 @@ class SourceWriter:
         self._edits.clear()
         self._counts.clear()
 
-    def _sorted_out(self, copies: list[Version]) -> tuple[list[Placed], list[Stored], list[Placed]]:
-        """The plainly new, those that are stored just as they are, and the others.
+    def _sorted_out(self, copies: list[Version]) -> tuple[list[bool], list[Stored], list[int]]:
+        """Which are plainly new, those that are stored just as they are, and where the others are.
 
         A copy is plainly new if no post, stored or before it, has its id or its fingerprint.
         """
         rows, taken = self._find.screen(copies)
-        new, unchanged, others = list[Placed](), list[Stored](), list[Placed]()
-        for placed in zip(self._positions(copies), copies, strict=True):
-            copy = placed[1]
+        is_new, unchanged, others = [True] * len(copies), list[Stored](), list[int]()
+        for at, copy in enumerate(copies):
             id, fingerprint = copy.id, copy.fingerprint
-            if not ((id and id in taken) or fingerprint in taken):
-                new.append(placed)
-            elif not others and (row := rows.get(copy)):  # One of those might change it first.
-                unchanged.append((row, copy))
-            else:
-                others.append(placed)
+            if (id and id in taken) or fingerprint in taken:
+                is_new[at] = False
+                if not others and (row := rows.get(copy)):  # One of those might change it first.
+                    unchanged.append((row, copy))
+                else:
+                    others.append(at)
             taken.add(id)
             taken.add(fingerprint)
-        return new, unchanged, others
+        return is_new, unchanged, others
 
     def _apply_edits(self) -> None:
         """Two texts that claim to be the same version of a post are two posts."""
@@ -107,7 +109,8 @@ class SourceWriter:
             if found:
                 self._merge(copy, *found)
             else:
-                self._insert([(self._edits[copy], copy)])
+                moment, row = self._edits[copy]
+                self._insert([copy], [moment], [row])
 
     def _without_deleted(self, copies: list[Version]) -> list[Version]:
         if not (buried := tombstones.buried(self._sql, copies, self._source)):
@@ -120,7 +123,7 @@ class SourceWriter:
         self._outcome.withdrawn += len(copies) - len(kept)
         return kept
 
-    def _positions(self, copies: list[Version]) -> list[Position]:
+    def _moments(self, copies: list[Version]) -> list[int]:
         """A post with no time stays with the dated one above it in its file, else with the newest.
 
         One from the future moves no clock.
@@ -131,23 +134,20 @@ class SourceWriter:
             if when is not None and when < present:
                 clock = max(clock, when) if self._by_add else when
             moments.append(clock if when is None else when)
-        rows = range(self._next_row, self._next_row + len(copies))
-        self._clock, self._next_row = clock, rows.stop
-        return list(zip(moments, rows, strict=True))
+        self._clock = clock
+        return moments
 
-    def _insert(self, new: list[Placed]) -> None:
-        if not new:
+    def _insert(self, posts: list[Version], moments: list[int], rows: list[int]) -> None:
+        if not posts:
             return
-        positions, posts = zip(*new, strict=True)
-        moments, rows = zip(*positions, strict=True)
-        columns = {"moment": moments, "row": rows}
+        columns: dict[str, Sequence[object]] = {"moment": moments, "row": rows}
         columns.update(zip(Version._fields, zip(*posts, strict=True), strict=True))
         if self._counts:
             counts = [self._counts.get(post, UNCOUNTED) for post in posts]
             columns["likes"], columns["reposts"] = zip(*counts, strict=True)
         self._sql.execute(*_insertion(columns))
         self._origins.note_new(rows)
-        self._write.changed(min(positions))
+        self._write.changed(min(zip(moments, rows, strict=True)))
         self._outcome.add(posts)
 
     def _meet(self, unchanged: list[Stored]) -> None:
@@ -218,10 +218,11 @@ class SourceWriter:
             self._outcome.remove(row, post)
 
 
-def _insertion(columns: dict[str, Any]) -> tuple[str, list[object]]:
+def _insertion(columns: dict[str, Sequence[object]]) -> tuple[str, list[object]]:
     """One statement for all the posts. An empty column is left out: None is slow to bind."""
     posts = len(columns["row"])
-    columns = {name: cells for name, cells in columns.items() if cells.count(None) < posts}
+    empty = (None,) * posts
+    columns = {name: cells for name, cells in columns.items() if cells != empty}
     values: list[object] = [None] * (posts * len(columns))
     for place, cells in enumerate(columns.values()):
         values[place :: len(columns)] = cells
