@@ -122,7 +122,7 @@ def measure(file: Path, drafts: list[Post]) -> dict[str, float]:
         index = recommender.corpus.index
         figures = {
             "Posts": len(index),
-            "Distinct words": len(index.words),
+            "Distinct tokens": len(index.words),
             "Distinct hashtags": len(index.tags),
             "File to first suggestion, s": load.wall,
             "Its CPU time, s": load.cpu,

@@ -129,6 +129,8 @@ def step(statement):
     global left
     if (left := left - 1) == 0:
         os._exit(9)
+    if statement == "COMMIT":  # A later kill would find the upgrade done.
+        left = -1
 
 def watched(*arguments, **options):
     sql = connect(*arguments, **options)
