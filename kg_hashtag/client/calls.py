@@ -14,7 +14,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import httpx
 import msgspec
-from xopen import xopen
 
 from kg_hashtag import errors
 from kg_hashtag.disk.paths import user_path
@@ -24,7 +23,7 @@ from kg_hashtag.records.arguments import arguments_of, is_listing, plain, values
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.records.service import API, JSON_LINES, RETRY_KEY, Failure, LoadEvent
-from kg_hashtag.verbs.request import Request, Result
+from kg_hashtag.verbs.request import Change, Request, Result
 from kg_hashtag.verbs.requests import MAX_DRAFTS, Forget, SuggestMany
 
 PIECE_BYTES = 2**20
@@ -74,7 +73,9 @@ def calls_for(request: Request[Any]) -> list[Call]:
     path = f"{API}/{request.verb}"
     if request.http_method == "GET":
         return [Call("GET", path, values)]
-    headers = {"Content-Type": "application/json", RETRY_KEY: uuid.uuid4().hex}
+    headers = {"Content-Type": "application/json"}
+    if isinstance(request, Change):
+        headers[RETRY_KEY] = uuid.uuid4().hex
     return [Call("POST", path, {}, headers, json.dumps(part).encode()) for part in parts]
 
 
@@ -124,9 +125,11 @@ def report_of(call: Call) -> LoadReport:
 def download(file: File | IO[bytes], overwrite: bool) -> Iterator[Call]:
     with ExitStack() as cleanup:
         if isinstance(file, str | os.PathLike):
+            from xopen import xopen
+
             path = cleanup.enter_context(new_file(Path(file), overwrite=overwrite))
             file = cleanup.enter_context(xopen(path, "wb", threads=0))
-        yield Call("GET", f"{API}/export", sink=file.write)
+        yield Call("GET", f"{API}/export", headers={"Accept-Encoding": "gzip"}, sink=file.write)
 
 
 def decoded(body: bytes, kind: type[Result]) -> Result:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import aclosing, closing
 from typing import IO, Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 import httpx
@@ -56,10 +57,15 @@ class _Connection(Generic[Http]):
         """`timeout` is the seconds of silence after which an attempt is given up."""
         address = _address(url)
         self._stop = tenacity.stop_after_attempt(retries + 1)
+        self._headers: dict[Any, Any] = {"User-Agent": "kg-hashtag"}
+        if token:
+            self._headers[b"Authorization"] = f"Bearer {token}".encode()
+        self._extensions = {"timeout": httpx.Timeout(timeout).as_dict()}
+        self._urls: dict[str, httpx.URL] = {}
         self._http: Http = self._http_class(
             base_url=address,
-            headers={b"Authorization": f"Bearer {token}".encode()} if token else None,
-            timeout=timeout,
+            # Reading the system's certificates takes as long as fifty calls.
+            verify=address.scheme == "https",
             # A proxy named in the environment has no business with drafts sent to this machine.
             trust_env=not is_loopback(address.host),
         )
@@ -68,9 +74,18 @@ class _Connection(Generic[Http]):
         retry = tenacity.retry_if_exception(call.may_retry)
         return {"retry": retry, "stop": self._stop, "wait": PAUSES, "reraise": True}
 
-    def _stream(self, call: Call, content: Any) -> Any:
-        return self._http.stream(
-            call.method, call.path, params=call.query, headers=call.headers, content=content
+    def _request(self, call: Call, content: Any) -> httpx.Request:
+        """Not by `build_request`, which parses the address three times for every call."""
+        if call.path not in self._urls:
+            self._urls[call.path] = self._http.build_request(call.method, call.path).url
+        return httpx.Request(
+            call.method,
+            self._urls[call.path],
+            params=call.query or None,
+            headers={**self._headers, **call.headers},
+            cookies=self._http.cookies,
+            content=content,
+            extensions=self._extensions,
         )
 
 
@@ -141,7 +156,8 @@ class Client(_Connection[httpx.Client]):
         return call
 
     def _attempt(self, call: Call) -> None:
-        with self._stream(call, call.body() if callable(call.body) else call.body) as response:
+        request = self._request(call, call.body() if callable(call.body) else call.body)
+        with closing(self._http.send(request, stream=True)) as response:
             if call.sink and response.is_success:
                 for piece in response.iter_bytes():
                     call.receive(piece)
@@ -211,7 +227,8 @@ class AsyncClient(_Connection[httpx.AsyncClient]):
 
     async def _attempt(self, call: Call) -> None:
         content = _off_the_loop(call.body()) if callable(call.body) else call.body
-        async with self._stream(call, content) as response:
+        request = self._request(call, content)
+        async with aclosing(await self._http.send(request, stream=True)) as response:
             if call.sink and response.is_success:
                 async for piece in response.aiter_bytes():
                     call.receive(piece)
