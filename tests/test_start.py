@@ -48,7 +48,7 @@ def test_an_everyday_command_loads_only_what_it_needs(
     recommender, example_posts, monkeypatch, arguments, needed
 ):
     recommender.load(example_posts)
-    recommender.suggest("sourdough")
+    recommender.suggest("sourdough", explain=True)  # What it caches is not built again.
     monkeypatch.delenv("KG_HASHTAG_ALWAYS_COMPILE")
     modules = imported_by(*arguments.split())
     assert f"kg_hashtag.{needed}" in modules

@@ -8,12 +8,14 @@ _DRAFT = "A first draft about coffee"
 
 
 def warm_up(recommender: Recommender) -> None:
-    """Open the index, and load the compiled loops that plain requests and new posts need."""
+    """Open the index, and load the compiled loops that plain requests and changes need."""
     jobs.expect_many_jobs()
     with Recommender.temporary() as scratch:
         for number in range(2):
             scratch.add([Post(f"{_DRAFT} {number} #Coffee", "ann")])
             scratch.suggest(_DRAFT, "ann", min_score=0, explain=True)
+        scratch.forget(author="ann")
+        scratch.suggest(_DRAFT)
     catch_up(recommender)
     recommender.suggest(_DRAFT, explain=True)
     recommender.suggest(_DRAFT, settings={"effort": "low"})
