@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from kg_hashtag.index.columns import Column, Columns, RowsColumn, Vocabulary
+from kg_hashtag.index.post_vectors import HALF, unpacked
 from kg_hashtag.index.post_words import PostWords
 from kg_hashtag.index.postings import Postings
 from kg_hashtag.index.term_postings import TermPostings
@@ -43,7 +44,7 @@ class Index(Columns):
         self.post_author = Column(np.int32)
         self.post_norm = Column(np.float32)
         self.post_norm_sums = Column(np.int32, np.empty((0, 3)))
-        self.post_vectors = Column(np.int8, np.empty((0, DIMENSIONS)))
+        self.post_vectors = Column(np.int8, np.empty((0, HALF)))
         self.post_inline_tags = Column(np.uint8)
         self.post_words = PostWords()
         self.post_tags = RowsColumn(offset_type=np.int32)
@@ -101,6 +102,9 @@ class Index(Columns):
         numbers = self.authors.numbers
         number_of = {author: numbers.get(author_key(author), NOBODY) for author in set(authors)}
         return np.array([number_of[author] for author in authors], dtype=np.int32)
+
+    def vectors_of(self, posts: Ints) -> Ints:
+        return unpacked(self.post_vectors.values[posts])
 
     def tag_weights(self) -> Floats:
         """For each post, how much each of its hashtags counts."""

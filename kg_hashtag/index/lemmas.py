@@ -74,7 +74,13 @@ class Lemmas(Columns):
     def contexts(self, lemmas: Sequence[str], horizon: int) -> Sums:
         """For each lemma, the summed vectors of the newest English posts that hold it."""
         posts = self._postings.newest(self._vocabulary.find(lemmas), horizon, CONTEXT_POSTS)
-        return summed(posts, self._corpus.index.post_vectors.values, self.english[posts.values])
+        return self.summed_vectors(posts)
+
+    def summed_vectors(self, posts: Rows) -> Sums:
+        """For each row, the sum over its English posts."""
+        distinct, places = np.unique(posts.values, return_inverse=True)
+        vectors = self._corpus.index.vectors_of(distinct)
+        return summed(Rows(posts.offsets, places), vectors, self.english[posts.values])
 
     def posts_with(self, lemmas: Sequence[str], horizon: int) -> dict[str, int]:
         return dict(zip(lemmas, self.counts(lemmas, horizon).tolist(), strict=True))

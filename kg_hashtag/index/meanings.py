@@ -90,7 +90,7 @@ class Meanings:
         uses = index.tag_uses.newest(tags, len(index.use_post), NEWEST_USES)
         posts, owners = Rows(uses.offsets, index.use_post.values[uses.values]), uses.owners()
         english = self._lemmas.english[posts.values]
-        words = summed(posts, index.post_vectors.values, english)
+        words = self._lemmas.summed_vectors(posts)
 
         beside = index.post_tags.rows.take(posts.values)
         beside = beside.where(beside.values != tags[owners[beside.owners()]])

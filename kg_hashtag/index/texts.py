@@ -14,6 +14,7 @@ from kg_hashtag.index.columns import Column
 from kg_hashtag.index.copies import find_copies, may_change
 from kg_hashtag.index.index import Index
 from kg_hashtag.index.norms import norms, rerank
+from kg_hashtag.index.post_vectors import packed
 from kg_hashtag.index.term_lists import TermLists, read_newest, seek_in
 from kg_hashtag.index.term_postings import Space, fetch, lacking_cells, write_after
 from kg_hashtag.index.terms import Terms, terms_of
@@ -42,7 +43,7 @@ class _LaterPosts(NamedTuple):
 def add_texts(index: Index, posts: Ints, texts: Sequence[str]) -> None:
     tokens = tokenise(texts)
     words, terms = index.post_words.insert(posts, tokens), terms_of(tokens)
-    index.post_vectors.insert(posts, text_vectors(tokens))
+    index.post_vectors.insert(posts, packed(text_vectors(tokens)))
     index.post_inline_tags.insert(posts, inline_hashtags(tokens.rows, tokens.kinds))
     index.term_posts.give_ids(posts)
     for column in _ranked_columns(index):

@@ -14,12 +14,16 @@ RELEASED_SCORES = {
     599: {"topic7": 0.9374, "club1": 0.1915, "topic5": 0.1876},
 }
 SHIPPED_SCORES = {
-    "Spotted a cormorant by the river": {"RiverLife": 0.5571, "Birding": 0.3583, "Seabirds": 0.039},
-    "My first ciabatta": {"Baking": 0.41, "Gardening": 0.1085, "Ciabatta": 0.1079},
+    "Spotted a cormorant by the river": {
+        "RiverLife": 0.5414,
+        "Birding": 0.3615,
+        "Seabirds": 0.0402,
+    },
+    "My first ciabatta": {"Baking": 0.4074, "ShopLocal": 0.1161, "Ciabatta": 0.1081},
     "More solar panels for the hall roof": {
-        "SolarPower": 0.7482,
-        "CommunityEnergy": 0.2026,
-        "ClimateAction": 0.1102,
+        "SolarPower": 0.7468,
+        "CommunityEnergy": 0.1982,
+        "ClimateAction": 0.1088,
     },
 }
 """They change with the weights, the word vectors and the starter vocabulary."""

@@ -8,6 +8,7 @@ import pytest
 
 from kg_hashtag import Post, Recommender
 from kg_hashtag.errors import InputError
+from kg_hashtag.index.post_vectors import packed
 from kg_hashtag.knowledge.sentences import SentenceModel
 from kg_hashtag.methods.ranker import sentence_vectors
 
@@ -74,7 +75,7 @@ def test_the_newest_posts_take_the_models_vectors(recommender, settings, monkeyp
     vectors = sentence_vectors.SentenceVectors(recommender.corpus, settings["embedding_model"])
     with vectors.in_index(5):
         assert (index.post_vectors.values != shipped).any(axis=1).nonzero()[0].tolist() == [3, 4]
-        assert (index.post_vectors.values[4] == vectors.of_draft(TEXTS[4])).all()
+        assert (index.post_vectors.values[4] == packed(vectors.of_draft(TEXTS[4])[None])).all()
     assert (index.post_vectors.values == shipped).all()
 
 

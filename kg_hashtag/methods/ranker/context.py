@@ -287,8 +287,9 @@ class Context(NamedTuple):
     offers: Ints
     offer_scores: Floats
     word_posts: Ints
+    post_vectors: Ints
     vector_sum: Floats
-    """These six are work space."""
+    """These seven are work space."""
     sizes: Record
     candidates: Records
     features: Records

@@ -272,6 +272,7 @@ def _run(
     trigrams = np.zeros(TRIGRAM_SLOTS, TRIGRAM)
     offers, offer_scores = np.empty(MOST_OFFERS, np.int32), np.empty(MOST_OFFERS, np.float32)
     word_posts = np.empty(MOST_WORD_POSTS, np.int32)
+    post_vectors = np.empty((2, DIMENSIONS), np.int8)
     vector_sum, meaning = np.zeros(DIMENSIONS, np.float32), no_meaning(scratch.concept_place)
     for number in range(len(lists.sizes)):
         query, summary = query_of(index, drafts, first_draft + number), lists.summaries[number]
@@ -301,8 +302,8 @@ def _run(
         context = Context(
             index, graph, uses, drafts, query, matches, matched, phrases, neighbours[:voters],
             meaning, summary, scratch, tally, term_counts, trigrams, offers, offer_scores,
-            word_posts, vector_sum, sizes, lists.candidates[number], lists.features[number],
-            of_draft,
+            word_posts, post_vectors, vector_sum, sizes, lists.candidates[number],
+            lists.features[number], of_draft,
         )  # fmt: skip
 
         # 2. Candidates

@@ -17,6 +17,7 @@ from xxhash import xxh3_64_hexdigest
 
 from kg_hashtag.disk.arrays import Contents
 from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.index.post_vectors import HALF, packed
 from kg_hashtag.index.saving import cache_name
 from kg_hashtag.knowledge.embeddings import text_vectors
 from kg_hashtag.knowledge.reading import read_tokens
@@ -45,7 +46,7 @@ class SentenceVectors:
         """The vectors of posts, by the digest of their text."""
         self._unsaved_posts = 0
         self._revision, self._horizon = Revision(-1, ""), 0
-        self._newest: Ints = np.empty((0, DIMENSIONS), np.int8)
+        self._newest: Ints = np.empty((0, HALF), np.int8)
         """Those of the newest posts at that revision, before that horizon."""
 
     def of_draft(self, text: str) -> Ints:
@@ -56,7 +57,7 @@ class SentenceVectors:
         """Lend the index the newest posts' vectors, which spares a copy of all the others."""
         posts = slice(max(0, horizon - NEWEST_POSTS), horizon)
         if (self._revision, self._horizon) != (self._corpus.revision, horizon):
-            self._newest = self._of_posts(posts)
+            self._newest = packed(self._of_posts(posts))
             self._revision, self._horizon = self._corpus.revision, horizon
         rows = self._corpus.index.post_vectors.values[posts]
         shipped = rows.copy()

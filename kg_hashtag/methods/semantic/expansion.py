@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.index.lemmas import Lemmas
+from kg_hashtag.index.post_vectors import unpacked
 from kg_hashtag.knowledge.embeddings import NO_WORD, embeddings, text_vectors
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.measures import closeness
@@ -106,7 +107,7 @@ def filled_up(posts: Ints, wanted: int, text: str, post_vectors: Ints) -> Ints:
         return posts
     size = len(post_vectors)
     others = np.setdiff1d(np.arange(max(0, size - POSTS_SCANNED), size), posts, assume_unique=True)
-    margins = text_cosines(text, post_vectors[others]) - LEAST_TEXT_COSINE
+    margins = text_cosines(text, unpacked(post_vectors[others])) - LEAST_TEXT_COSINE
     return np.concatenate((posts, others[top_k(margins, wanted - len(posts))]))
 
 

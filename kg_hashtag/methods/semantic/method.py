@@ -190,7 +190,7 @@ class Semantic(NearestNetworks):
         if self.settings.embedding_model:
             cosines = self._sentence_cosines(draft, self._texts(posts))
         else:
-            cosines = text_cosines(draft, self.corpus.index.post_vectors.values[posts]) * english
+            cosines = text_cosines(draft, self.corpus.index.vectors_of(posts)) * english
         return self._parts(
             comparison, cosines, words if self.settings.coverage == "draft" else None
         )

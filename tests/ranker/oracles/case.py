@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from tests.ranker.oracles.understanding import Meaning
-from tests.ranker.oracles.vectors import text_vector
+from tests.ranker.oracles.vectors import post_vector
 
 HOUR, DAY, YEAR = timedelta(hours=1), timedelta(days=1), timedelta(days=365.25)
 TRACE = 1e-6
@@ -64,7 +64,7 @@ class Case:
 
     @cached_property
     def vectors(self):
-        return [text_vector(post.text) for post in self.posts]
+        return [post_vector(post.text) for post in self.posts]
 
     @cached_property
     def similarity(self):

@@ -38,6 +38,12 @@ def text_vector(text):
     return direction(sum((salience_of(word) * word_vector(word) for word in words), NOTHING))
 
 
+def post_vector(text):
+    """Rounded again, to the 16 steps that the index keeps."""
+    steps = np.repeat([16, 8], DIMENSIONS // 2)
+    return np.rint(np.rint(text_vector(text) * UNIT) / steps).clip(-8, 7) * steps / UNIT
+
+
 @cache
 def hashtag_vector(key):
     """The product's own, which `test_words.py` checks."""

@@ -4,6 +4,7 @@ The author's last 200 posts and everyone's last 100 take part; for an unknown au
 The votes are `cosine⁴`, and that times `10 / (10 + n)` for the n-th last of those posts.
 """
 
+from kg_hashtag.index.post_vectors import unpack
 from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post
 from kg_hashtag.methods.ranker.context import Context, is_own
@@ -25,7 +26,8 @@ def _vote(context: Context, column: int) -> None:
         post = own[-back] if at < len(own) else query.horizon - back
         if at >= len(own) and is_own(query, index.post_author[post]):
             continue
-        closeness = cosine(index.post_vectors[post], context.summary.vector)
+        unpack(index.post_vectors[post], context.post_vectors[0])
+        closeness = cosine(context.post_vectors[0], context.summary.vector)
         if closeness > LEAST_COSINE:
             vote = post_weight(index.post_tags, post) * closeness**4
             vote_for_post(context, post, column, (vote, vote * 10 / (10 + back)))

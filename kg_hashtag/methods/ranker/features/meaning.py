@@ -5,6 +5,7 @@ A candidate's posts are the newest 12 that carry it. Cosines below zero count as
 
 import numpy as np
 
+from kg_hashtag.index.post_vectors import unpack
 from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.steps import COSINE, COUNT, FLAG, FeatureGroup
@@ -42,14 +43,14 @@ def _measure(context: Context, _column: int) -> None:
             index.tag_uses, np.int64(candidate.tag), query.use_horizon, NEWEST_USES
         )
         for at, use in enumerate(uses):
-            post = index.post_vectors[index.use_post[use]]
+            post, previous = context.post_vectors[at % 2], context.post_vectors[1 - at % 2]
+            unpack(index.post_vectors[index.use_post[use]], post)
             closeness = features.last_cosine = _cosine(post, vector)
             if closeness > features.best_cosine:
                 features.best_cosine, candidate.closest_post = closeness, index.use_post[use]
             features.mean_cosine += closeness / len(uses)
             features.name_fits_posts += _cosine(post, candidate.vector) / len(uses)
             if at:
-                previous = index.post_vectors[index.use_post[uses[at - 1]]]
                 features.coherence += _cosine(post, previous) / (len(uses) - 1)
     _measure_draft(context)
 
@@ -66,17 +67,15 @@ def _measure_draft(context: Context) -> None:
     of_draft.is_english, of_draft.known_words = summary.is_english, summary.known_words
     of_draft.vector_length = summary.length
     own = newest_before(index.author_posts, query.author, query.horizon, NEWEST_POSTS)
-    count, previous = len(own) or min(query.horizon, NEWEST_POSTS), 0
+    count = len(own) or min(query.horizon, NEWEST_POSTS)
     for at in range(count):
-        post = own[at] if len(own) else query.horizon - count + at
-        closeness = of_draft.last_post_cosine = _cosine(index.post_vectors[post], summary.vector)
+        post, previous = context.post_vectors[at % 2], context.post_vectors[1 - at % 2]
+        unpack(index.post_vectors[own[at] if len(own) else query.horizon - count + at], post)
+        closeness = of_draft.last_post_cosine = _cosine(post, summary.vector)
         of_draft.best_post_cosine = max(of_draft.best_post_cosine, closeness)
         of_draft.mean_post_cosine += closeness / count
         if at:
-            of_draft.posts_coherence += _cosine(
-                index.post_vectors[post], index.post_vectors[previous]
-            ) / (count - 1)
-        previous = post
+            of_draft.posts_coherence += _cosine(post, previous) / (count - 1)
 
 
 @compiled_in_place
