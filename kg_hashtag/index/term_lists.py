@@ -55,10 +55,14 @@ def stored_key(key: Key) -> Key:
 
 
 @compiled_in_place
+def first_slot(keys: Ints, key: Key) -> int:
+    return spread(stored_key(key)) * len(keys) >> 32
+
+
+@compiled_in_place
 def term_slot(keys: Ints, key: Key) -> int:
     """The slot that holds the key, or the empty one that would. A table may be of any size."""
-    key = stored_key(key)
-    slot = spread(key) * len(keys) >> 32
+    slot, key = first_slot(keys, key), stored_key(key)
     while keys[slot] != key and keys[slot] != NO_KEY:
         slot = slot + 1 if slot + 1 < len(keys) else 0
     return slot

@@ -74,6 +74,20 @@ def compiled_form_of(plain: Callable[..., Any]) -> Callable[[Function], Function
     return register
 
 
+def compiled_hint(function: Function) -> Function:
+    """For a part that only speeds compiled code up. Plain Python skips it."""
+
+    def nothing(*_: object) -> None:
+        pass
+
+    _unregistered.append((nothing, function, _IN_PLACE))
+    return cast(Function, nothing)
+
+
+def prefetch(array: Any, row: Any) -> None:
+    """Ask the processor to start fetching this row, which need not exist."""
+
+
 def by_reference(arrays: Value) -> Value:
     """A named tuple that compiled code hands on as one address. The tuple must outlive that.
 
@@ -122,6 +136,7 @@ def _numba() -> ModuleType:
     from kg_hashtag.numeric import machine_code
 
     machine_code.register_address_of(by_reference)
+    machine_code.register_prefetch(prefetch)
     machine_code.before_compiling(jobs.before_compiling)
     return machine_code
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from llvmlite import ir
 from numba.core import cgutils, event, types
 from numba.core.imputils import impl_ret_borrowed
 from numba.core.typing.templates import AttributeTemplate
@@ -18,6 +19,7 @@ from numba.extending import (
 )
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}
+_READ, _EVERY_CACHE, _DATA = 0, 3, 1
 
 
 def entry_point(function: Callable[..., Any], options: dict[str, Any]) -> Any:
@@ -87,3 +89,19 @@ def register_address_of(name: Callable[..., Any]) -> None:
     @lower_builtin(name, types.BaseNamedTuple)
     def on_stack(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return cgutils.alloca_once_value(builder, arguments[0])
+
+
+def register_prefetch(name: Callable[..., Any]) -> None:
+    """Where compiled code calls `name`, it gets LLVM's hint to read a row into every cache."""
+    type_callable(name)(lambda _context: lambda array, row: types.none)
+
+    @lower_builtin(name, types.Array, types.Integer)
+    def hint(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+        start = builder.bitcast(array.data, cgutils.voidptr_t)
+        address = builder.gep(start, [builder.mul(row, builder.extract_value(array.strides, 0))])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (_READ, _EVERY_CACHE, _DATA))])
+        return context.get_dummy_value()

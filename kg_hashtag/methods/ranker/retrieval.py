@@ -23,6 +23,7 @@ from kg_hashtag.methods.ranker.context import (
     Scratch,
     is_own,
 )
+from kg_hashtag.methods.ranker.prefetching import prefetch_later_row, prefetch_terms
 from kg_hashtag.numeric.arrays import Floats, Ints, Record, Records, record_type
 from kg_hashtag.numeric.compiling import compiled_in_place, compiled_part
 from kg_hashtag.numeric.hashing import FIRST_STATE, empty_slots, hash_on, number_keys
@@ -82,6 +83,7 @@ def match_terms(
     terms = drafts.terms
     first, last = terms.offsets[query.number], terms.offsets[query.number + 1]
     keys = terms.keys[first:last]
+    prefetch_terms(index.term_posts, keys)
     numbers, _ = number_keys(empty_slots(len(keys)), np.empty(len(keys), np.int64), 0, keys)
     matches = np.empty(len(keys), MATCH)
     reach = int(reach * min(max(1, USUAL_TERMS / (len(keys) + 1)), 8))
@@ -106,7 +108,7 @@ def match_terms(
             match.start, match.end = start, end
             read_newest(index.term_posts, earlier, matched[start:end])
             count += 1
-    return matches[:count], matched, distinct, squares**0.5
+    return matches[:count], matched[:end], distinct, squares**0.5
 
 
 @compiled_part
@@ -168,8 +170,9 @@ def find_neighbours(
         count = _meet(closeness, posts, count, post, TRACE, 0.0)
     for match in matches:
         square, weight = match.idf**2 + TRACE, match.idf / (match.end - match.start + 1)
-        for post in matched[match.start : match.end]:
-            count = _meet(closeness, posts, count, post, square, weight)
+        for at in range(match.start, match.end):
+            prefetch_later_row(closeness, matched, at)
+            count = _meet(closeness, posts, count, matched[at], square, weight)
     for post in posts[:count]:
         closeness[post].similarity /= np.float32(norm) * index.post_norm[post]
     return count

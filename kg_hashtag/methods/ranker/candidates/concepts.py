@@ -9,7 +9,8 @@ from kg_hashtag.index.postings import newest_before
 from kg_hashtag.index.term_lists import read_newest, seek
 from kg_hashtag.knowledge.embeddings import PLURAL_S
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post, vote_for_tag
-from kg_hashtag.methods.ranker.context import Context
+from kg_hashtag.methods.ranker.context import NONE, Context
+from kg_hashtag.methods.ranker.prefetching import prefetch_each
 from kg_hashtag.methods.ranker.steps import VoteSource
 from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.numeric.hashing import FIRST_STATE, hash_on, joined_key, with_letter
@@ -37,15 +38,20 @@ def _vote(context: Context, column: int) -> None:
         for name in graph.names[first:end]:
             for key in (name, with_letter(name, PLURAL_S)):
                 uses = newest_before(index.part_uses, key, query.use_horizon, NEWEST_USES)
+                prefetch_each(index.post_tags.values, uses)
+                last_tag, is_whole = NONE, False
                 for use in uses:
                     tag = index.post_tags.values[use]
-                    is_whole = hash_on(FIRST_STATE, letters, bounds[tag], bounds[tag + 1]) == key
+                    if tag != last_tag:
+                        whole = hash_on(FIRST_STATE, letters, bounds[tag], bounds[tag + 1])
+                        last_tag, is_whole = tag, whole == key
                     vote = entry.promise**2 * (1 if is_whole else PART_WEIGHT) / (len(uses) + 1)
                     vote_for_tag(context, tag, column, (vote,))
             if entry.steps and entry.activation >= LEAST_ACTIVATION:
                 earlier = seek(index.term_posts, joined_key(name, WORD), query.horizon)
                 posts = context.word_posts[: min(earlier.posts, NEWEST_POSTS)]
                 read_newest(index.term_posts, earlier, posts)
+                prefetch_each(index.post_tags.offsets, posts)
                 for post in posts:
                     vote = post_weight(index.post_tags, post) * entry.activation / (len(posts) + 1)
                     vote_for_post(context, post, column + 1, (vote,))

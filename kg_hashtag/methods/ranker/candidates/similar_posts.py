@@ -8,6 +8,7 @@ import numpy as np
 
 from kg_hashtag.methods.ranker.candidates.tally import post_weight, vote_for_post
 from kg_hashtag.methods.ranker.context import Context, age_in_days, is_own
+from kg_hashtag.methods.ranker.prefetching import prefetch_later_posts
 from kg_hashtag.methods.ranker.steps import VoteSource
 from kg_hashtag.numeric.compiling import compiled_step
 from kg_hashtag.records.moments import DAY
@@ -18,7 +19,8 @@ YEAR = 365.25 * DAY
 @compiled_step
 def _vote(context: Context, column: int) -> None:
     index, query, scratch = context.indexed, context.query, context.scratch
-    for post in context.voters:
+    for at, post in enumerate(context.voters):
+        prefetch_later_posts(index, context.voters, at)
         author, moment = index.post_author[post], index.post_moment[post]
         weight, close = post_weight(index.post_tags, post), scratch.closeness[post]
         days, own = age_in_days(query, moment), is_own(query, author)

@@ -6,6 +6,7 @@ Each of the newest n uses of such a hashtag gives it `idf × share of its letter
 from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.candidates.tally import vote_for_tag
 from kg_hashtag.methods.ranker.context import Context
+from kg_hashtag.methods.ranker.prefetching import prefetch_each
 from kg_hashtag.methods.ranker.steps import VoteSource
 from kg_hashtag.numeric.compiling import compiled_step
 
@@ -19,6 +20,7 @@ def _vote(context: Context, column: int) -> None:
         if not phrase.in_tags:
             continue
         uses = newest_before(index.part_uses, phrase.key, context.query.use_horizon, NEWEST_USES)
+        prefetch_each(index.post_tags.values, uses)
         for use in uses:
             tag = index.post_tags.values[use]
             spelled = min(1, phrase.letters / max(1, bounds[tag + 1] - bounds[tag]))

@@ -10,6 +10,7 @@ import numpy as np
 
 from kg_hashtag.index.terms import PAIR
 from kg_hashtag.methods.ranker.context import Context, age_in_days, is_own
+from kg_hashtag.methods.ranker.prefetching import prefetch_later_posts
 from kg_hashtag.methods.ranker.steps import SHARE, SIMILARITY, FeatureGroup
 from kg_hashtag.numeric.arrays import Record
 from kg_hashtag.numeric.compiling import compiled_in_place, compiled_step
@@ -21,13 +22,14 @@ def _measure(context: Context, _column: int) -> None:
     index, query, place = context.indexed, context.query, context.scratch.place
     offsets, tags = index.post_tags
     # Entry 0 takes the hashtags that are not candidates; the last one is the term's total.
-    counts = context.term_counts
+    counts, matched = context.term_counts, context.matched
     total, one, all_idf = counts[-1], np.float32(1), 1.0
     for match in context.matches:
         all_idf += match.idf
     for match in context.matches:
         for at in range(match.start, match.end):
-            post = context.matched[at]
+            prefetch_later_posts(index, matched, at)
+            post = matched[at]
             days = age_in_days(query, index.post_moment[post])
             own = np.float32(is_own(query, index.post_author[post]))
             day, month = one / (one + days), one / (one + days * np.float32(1 / 30))

@@ -9,6 +9,7 @@ import numpy as np
 from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.context import Context
 from kg_hashtag.methods.ranker.features.trend import WEEK
+from kg_hashtag.methods.ranker.prefetching import prefetch_candidates
 from kg_hashtag.methods.ranker.steps import (
     COUNT,
     DAYS,
@@ -27,6 +28,7 @@ NEWEST_USES = 20
 def _measure(context: Context, _column: int) -> None:
     index, query, (closeness, place, affinity, _) = context.indexed, context.query, context.scratch
     offsets, tags = index.post_tags
+    prefetch_candidates(context, NEWEST_USES)
     for row in range(context.sizes.known):
         tag, features = np.int64(context.candidates[row].tag), context.features[row]
         uses = newest_before(index.tag_uses, tag, query.use_horizon, NEWEST_USES)

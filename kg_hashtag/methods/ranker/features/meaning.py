@@ -8,6 +8,7 @@ import numpy as np
 from kg_hashtag.index.post_vectors import unpack
 from kg_hashtag.index.postings import newest_before
 from kg_hashtag.methods.ranker.context import Context
+from kg_hashtag.methods.ranker.prefetching import prefetch_vectors
 from kg_hashtag.methods.ranker.steps import COSINE, COUNT, FLAG, FeatureGroup
 from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.numeric.byte_vectors import cosine
@@ -42,6 +43,7 @@ def _measure(context: Context, _column: int) -> None:
         uses = newest_before(
             index.tag_uses, np.int64(candidate.tag), query.use_horizon, NEWEST_USES
         )
+        prefetch_vectors(index, uses)
         for at, use in enumerate(uses):
             post, previous = context.post_vectors[at % 2], context.post_vectors[1 - at % 2]
             unpack(index.post_vectors[index.use_post[use]], post)
