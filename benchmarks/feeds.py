@@ -14,6 +14,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing.connection import Connection
 from tempfile import TemporaryDirectory
 
@@ -33,9 +34,10 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=20_000)
     posts = parser.parse_args().posts
     keep_to_this_machine()
+    subprocess.check_call([sys.executable, "-m", "kg_hashtag.precompile"])
     rows = [row for kind in ("Mastodon", "Bluesky", "RSS") for row in _refreshes(kind, posts)]
     print_table("Following", ["Source", "Step", "Requests", "Seconds", "CPU seconds"], rows)
-    header = ["While", "Suggestions", "Median, ms", "p99, ms"]
+    header = ["While", "Suggestions", "Median, ms", "p99, ms", "Longest, ms"]
     print_table("Suggestions from a service", header, _beside_a_refresh(posts))
 
 
@@ -62,24 +64,35 @@ def _refreshes(kind: str, posts: int) -> Iterator[list[object]]:
 
 def _beside_a_refresh(posts: int) -> list[list[object]]:
     with (
-        _platforms(posts) as (names, _),
+        _platforms(posts) as (names, change),
         TemporaryDirectory() as folder,
         Recommender(folder) as recommender,
     ):
         recommender.follow(names["Bluesky"])
         with _service(folder) as client:
             _latencies(client, lambda done: done < 300)
-            idle = _latencies(client, lambda done: done < 2_000)
-            # Only the first pages: the service is left to fetch the rest.
+            measured = {"Idle": _latencies(client, lambda done: done < 1_000)}
+            recommender.follow(names["Bluesky"], every=0.01)
+            measured["Keeping up: 5 times 10 new posts and 1 deleted"] = times = []
+            for number in range(1, 6):
+                change()
+                wanted = posts + 9 * number
+                times += _latencies(client, partial(_lacks, recommender, wanted))
+            recommender.unfollow(names["Bluesky"])
+            # Only the first page: the service is left to fetch the rest.
             recommender.follow(names["Mastodon"], limit=40, every=0.01)
             recommender.follow(names["Mastodon"], limit=posts, seconds=1e-6)
-            busy = _latencies(
-                client, lambda done: done % 50 or not recommender.follows()[1].is_complete
-            )
+            backfill = _latencies(client, partial(_lacks, recommender, posts))
+            measured[f"Fetching {posts:,} posts as old as those held"] = backfill
     return [
-        [name, len(times), *map(three_figures, np.percentile(times, [50, 99]))]
-        for name, times in {"Idle": idle, f"Fetching {posts:,} older posts": busy}.items()
+        [name, len(times), *map(three_figures, np.percentile(times, [50, 99, 100]))]
+        for name, times in measured.items()
     ]
+
+
+def _lacks(recommender: Recommender, posts: int, done: int) -> bool:
+    """Whether the one followed source has yet to give so many posts. It looks only now and then."""
+    return done % 100 != 99 or recommender.follows()[0].posts < posts
 
 
 def _latencies(client: Client, goes_on: Callable[[int], object]) -> list[float]:
@@ -128,7 +141,7 @@ def _serve(parent: Connection, posts: int) -> None:
     names = {"Mastodon": f"@ann@{site.host}", "Bluesky": site.handle, "RSS": post(posts)}
     parent.send((site.url, names))
     while parent.recv() is None:
-        del site.posts[posts - 1]
+        del site.posts[next(reversed(site.posts)) - 1]
         parent.send(post(10))
 
 

@@ -18,8 +18,9 @@ from kg_hashtag.store.revisions import Write
 from kg_hashtag.store.unwanted import are_unwanted
 from kg_hashtag.store.versions import BadPostError, Version, versions_of
 
-SECONDS_BETWEEN_SAVES = 2.0
-"""Each save makes every reader of the store catch up. A kill costs this much fetching again."""
+FIRST_INTERVAL_SECONDS, LONGEST_INTERVAL_SECONDS = 2.0, 16.0
+"""Between saves. A kill costs that much fetching again, but after each save of old posts every
+reader must place them in its index, which takes about as long for a few as for many."""
 OPTED_OUT = Skipped("author opted out")
 FORGOTTEN = Skipped("forgotten")
 
@@ -35,7 +36,7 @@ class Batch:
         self._entries: dict[str | int, Entry] = {}
         self._deleted: list[str] = []
         self._is_withdrawn = False
-        self._saved_at = -SECONDS_BETWEEN_SAVES
+        self._saved_at = self._interval = 0.0
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -51,8 +52,10 @@ class Batch:
         self._source.start_over()
 
     def save_if_due(self) -> None:
-        if time.monotonic() > self._saved_at + SECONDS_BETWEEN_SAVES:
+        if time.monotonic() >= self._saved_at + self._interval:
             self.save()
+            longer = 2 * self._interval or FIRST_INTERVAL_SECONDS
+            self._interval = min(longer, LONGEST_INTERVAL_SECONDS)
 
     def save(self) -> None:
         source, entries = self._source, list(self._entries.values())
