@@ -6,11 +6,12 @@ python -m benchmarks.verbs CORPORA
 import io
 import statistics
 import subprocess
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import cycle, islice, product
+from itertools import cycle, islice
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -47,6 +48,9 @@ class Verb(NamedTuple):
     """On a `Recommender` or a `Client`."""
     arguments: Callable[[Case], list[object]] | None
     has_route: bool = True
+
+
+Way = Callable[[Verb, Case], object]
 
 
 def suggesting(*flags: str, **options: Any) -> Verb:
@@ -122,7 +126,7 @@ CHANGES = {
     ),
 }
 """Each is timed with the next suggestion, which pays for whatever the change has put off."""
-UNDONE = {"`unblock`": "`block`", "`unalias`": "`alias`", "`forget`": "`load`, one post"}
+UNDOES = {"`unblock`": "`block`", "`unalias`": "`alias`", "`forget`": "`load`, one post"}
 
 
 def seconds_of(work: Callable[[Case], object], cases: Sequence[Case]) -> list[float]:
@@ -148,58 +152,55 @@ def cases_of(library: Recommender, folder: Path) -> list[Case]:
     return cases
 
 
-def measure(file: Path) -> dict[str, list[str]]:
-    """For each verb: the library, HTTP and the command."""
+def column(way: Way, cases: list[Case], verbs: dict[str, Verb], is_command: bool) -> dict[str, str]:
+    """Median milliseconds of each verb, one way."""
+    cells, calls, suggest = {}, {}, QUESTIONS["`suggest`"]
+    for name, verb in verbs.items():
+        steps = [verb, suggest] if name in CHANGES else [verb]
+        if not is_command:
+            way(steps[-1], cases[-1])  # To warm up.
+        seconds = seconds_of(partial(in_turn, way, steps), cases[: calls.get(UNDOES.get(name), -1)])
+        cells[name], calls[name] = three_figures(1000 * statistics.median(seconds)), len(seconds)
+    return cells
+
+
+def in_turn(way: Way, verbs: Sequence[Verb], case: Case) -> None:
+    for verb in verbs:
+        way(verb, case)
+
+
+def measure(file: Path) -> list[dict[str, str]]:
+    """The library, HTTP and the command."""
     with loaded(file) as home, TemporaryDirectory() as files, Recommender(home) as library:
         library.sync_graph()
-        cases = cases_of(library, Path(files))
-
-        def call(on: Any, verb: Verb, case: Case) -> None:
-            verb.call(on, case)
+        cases, columns = cases_of(library, Path(files)), [{}, {}, {}]
 
         def run(verb: Verb, case: Case) -> None:
             command = [*COMMAND, f"--home={home}", *map(str, verb.arguments(case))]
-            subprocess.run(
-                command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            )
+            subprocess.run(command, check=True, stdout=DEVNULL, stderr=DEVNULL)
 
         with serving(home) as (port, _), Client(f"http://127.0.0.1:{port}", timeout=None) as client:
-            ways = [partial(call, library), partial(call, client), run]
-            rows, made = defaultdict(list), {}
-            for (name, verb), (number, way) in product(
-                (QUESTIONS | CHANGES).items(), enumerate(ways)
-            ):
-                own = cases[number::3]
-                if not (True, verb.has_route, verb.arguments)[number]:
-                    rows[name].append("")
-                    continue
-                if name in CHANGES:
-                    way(QUESTIONS["`suggest`"], own[0])  # To catch up with the other ways' changes.
-                    steps = [verb, QUESTIONS["`suggest`"]]
-                else:
-                    if way is not run:
-                        way(verb, own.pop())  # To warm up.
-                    steps = [verb]
-                own = own[: made.get((UNDONE.get(name), number))]
-                seconds = seconds_of(partial(in_turn, way, steps), own)
-                made[name, number] = len(seconds)
-                rows[name].append(three_figures(1000 * statistics.median(seconds)))
-    return rows
-
-
-def in_turn(way: Callable[[Verb, Case], None], verbs: Sequence[Verb], case: Case) -> None:
-    for verb in verbs:
-        way(verb, case)
+            for verbs in (QUESTIONS, CHANGES):
+                routes = {name: verb for name, verb in verbs.items() if verb.has_route}
+                commands = {name: verb for name, verb in verbs.items() if verb.arguments}
+                columns[0] |= column(
+                    lambda verb, case: verb.call(library, case), cases[0::3], verbs, False
+                )
+                columns[1] |= column(
+                    lambda verb, case: verb.call(client, case), cases[1::3], routes, False
+                )
+                columns[2] |= column(run, cases[2::3], commands, True)
+    return columns
 
 
 def main() -> None:
     files = corpus_files(command_line(__doc__).parse_args().corpora)
     keep_to_this_machine()
-    measured = [measure(file) for file in files.values()]
+    measured = [cells for file in files.values() for cells in measure(file)]
     print_table(
         "Median milliseconds. Those from `add` on include the next suggestion",
         ["Verb", *(f"{name}: {way}" for name in files for way in ("library", "HTTP", "command"))],
-        ([verb, *(cell for rows in measured for cell in rows[verb])] for verb in measured[0]),
+        ([verb, *(cells.get(verb, "") for cells in measured)] for verb in measured[0]),
     )
 
 

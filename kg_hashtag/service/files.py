@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, Annotated
 
@@ -53,7 +54,7 @@ async def load(service: Service, http: Http, upload: Upload) -> Response:
         service.graph.hurry()
         return report
 
-    loading = service.writer.start(write)
+    loading = service.writer.start(partial(service.readers.give_way, write))
     if JSON_LINES not in http.headers.get("accept", ""):
         return Json(await loading)
     return StreamingResponse(_events(loading, progress, service), media_type=JSON_LINES)
@@ -63,7 +64,7 @@ async def export(service: Service, *_: object) -> Response:
     """Every post, as JSON Lines that `load` reads back."""
     # By way of a file, so that a slow reader cannot hold the store open.
     with _temporary_file() as file:
-        await run_in_threadpool(service.recommender.export, file)
+        await run_in_threadpool(service.readers.give_way, partial(service.recommender.export, file))
         headers = {
             "Content-Length": str(file.tell()),
             "Content-Disposition": 'attachment; filename="posts.jsonl"',

@@ -6,6 +6,8 @@ import logging
 import os
 import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,7 @@ from starlette.types import Message, Scope
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.service.app import create_app
 from kg_hashtag.service.guard import Access
-from kg_hashtag.service.queues import Readers
+from kg_hashtag.service.queues import Outcome, Readers
 from kg_hashtag.service.relay import Exchange, Kind
 from kg_hashtag.service.service import Service
 from kg_hashtag.service.warming import warm_up
@@ -49,6 +51,11 @@ class General(Readers):
         self._pipe.send((Kind.WROTE, write, None))
         await caught_up.wait()
 
+    def give_way(self, work: Callable[[], Outcome]) -> Outcome:
+        # In a thread for the purpose, since one that has lowered its priority cannot raise it.
+        with ThreadPoolExecutor(1, initializer=_use_idle_cores_only) as thread:
+            return thread.submit(work).result()
+
     def _listen(self, loop: asyncio.AbstractEventLoop) -> None:
         with suppress(RuntimeError):  # The loop has closed.
             while True:
@@ -81,6 +88,13 @@ class General(Readers):
     def _close(self, number: int) -> None:
         del self._open[number]
         self._pipe.send((Kind.CLOSE, number, None))
+
+
+def _use_idle_cores_only() -> None:
+    """Unlike a merely nice thread, it gives up its core the moment a request comes."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _main(pipe: Pipe, setup: tuple[Path, Access]) -> None:

@@ -21,6 +21,10 @@ class Readers:
     async def catch_up(self, write: int) -> None:
         """Wait until their answers reflect the write."""
 
+    def give_way(self, work: Callable[[], Outcome]) -> Outcome:
+        """Do work that may be long, on no core that they want."""
+        return work()
+
 
 class Writer:
     """Writes take turns in one thread, so however many queue up, reads still get theirs."""

@@ -29,7 +29,7 @@ from kg_hashtag.verbs.request import Change, Request
 
 class Service:
     def __init__(self, recommender: Recommender, access: Access, readers: Readers) -> None:
-        self.recommender, self.access = recommender, access
+        self.recommender, self.access, self.readers = recommender, access, readers
         self.graph = BackgroundSync(recommender)
         self.feeds = BackgroundRefresh(recommender.corpus.store)
         self.metrics = Metrics()
@@ -45,6 +45,8 @@ class Service:
         match request:
             case requests.SuggestMany():
                 return await self._suggest_in_parts(request), {}
+            case requests.Choice() | requests.Semantic():
+                return await run_in_threadpool(self.readers.give_way, ask), {}
             case requests.Related() if await run_in_threadpool(self._has_posts):
                 revision: int | None = self.recommender.corpus.revision.number
                 return await run_in_threadpool(ask), {REVISION_HEADER: str(revision)}
@@ -60,7 +62,8 @@ class Service:
     async def _suggest_in_parts(self, asked: requests.SuggestMany) -> list[Any]:
         found: dict[int, Any] = {}
         for places, part in await run_in_threadpool(in_parts, asked, self.recommender.corpus):
-            found.update(zip(places, await run_in_threadpool(self._ask, part), strict=True))
+            answers = await run_in_threadpool(self.readers.give_way, partial(self._ask, part))
+            found.update(zip(places, answers, strict=True))
         return [found[place] for place in range(len(found))]
 
     def _ask(self, request: Request[Any]) -> Any:
