@@ -55,6 +55,14 @@ def test_an_everyday_command_loads_only_what_it_needs(
     assert not modules & NOT_EVERY_DAY
 
 
+def test_paths_from_a_synced_graph_loads_no_machine_code(recommender, example_posts, monkeypatch):
+    recommender.load(example_posts)
+    recommender.sync_graph()
+    monkeypatch.delenv("KG_HASHTAG_ALWAYS_COMPILE")
+    modules = imported_by("suggest", "sourdough", "--method=paths", "--explain")
+    assert ("ladybug" in modules, "numba" in modules) == (True, False)
+
+
 def test_suggesting_loads_no_graph_engine_or_ontology_library(example_posts):
     modules = imported_by("suggest", "--from", example_posts, "sourdough")
     assert "numpy" in modules

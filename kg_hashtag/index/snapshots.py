@@ -52,3 +52,6 @@ class Snapshots(Generic[Built]):
         snapshot = self._kept.pop(key) if key in self._kept else self._build(horizon, *settings)
         self._kept = dict([*self._kept.items(), (key, snapshot)][-self._most :])
         return snapshot
+
+    def holds(self, built: Built) -> bool:
+        return any(kept is built for kept in self._kept.values())

@@ -1,6 +1,7 @@
 """Posts with many hashtags cost what their size is, not its square, and are counted rightly."""
 
 import random
+import weakref
 from collections import Counter
 
 import pytest
@@ -11,6 +12,8 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.graph.shape import Shape
 from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.index import pairs
+from kg_hashtag.methods.base import Drafts
+from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.records import bounds
 
 
@@ -82,3 +85,15 @@ def test_only_a_bounded_caller_is_refused_too_many_pairs(
         with pytest.raises(InputError, match="more than 2,560 pairs"):
             recommender.suggest("word1", method=method, settings=settings)
     assert recommender.suggest("word1", method=method, settings=settings)
+
+
+def test_many_settings_keep_no_more_snapshots_than_two_do(recommender):
+    crowded(recommender, 5, 5, 20)
+    made = []
+    for posts in range(1, 6):
+        settings = {"window": f"{posts}posts"}
+        recommender.suggest("photo", method="paths", settings=settings)
+        method = recommender.corpus.part(Methods).get("paths", settings)
+        draft = Drafts.of([Post("photo")], recommender.corpus.index)
+        made.append(weakref.ref(method.model(draft)[0]))
+    assert [one() is not None for one in made] == [False, False, False, True, True]

@@ -1,5 +1,6 @@
 """The method `paths`: which graph answers, and what is done with its scores."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from kg_hashtag.methods.paths.scorers import CypherScorer, MatrixScorer
 from kg_hashtag.methods.paths.settings import PathSettings
 from kg_hashtag.methods.paths.snapshot_method import SnapshotMethod
 from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.numeric.jobs import Job
 from kg_hashtag.records.moments import SECOND, now
 from kg_hashtag.store.blocks import blocklist
 
@@ -40,6 +42,15 @@ class Paths(SnapshotMethod[MatrixScorer]):
     def learn(self, snapshot: Snapshot) -> MatrixScorer:
         return MatrixScorer(snapshot, self._scoring)
 
+    def job(self, drafts: Drafts) -> Job:
+        """So that a draft which a synced graph answers loads no machine code."""
+        return Job(0)
+
+    def score(self, drafts: Drafts, depth: int) -> list[Scores]:
+        drafts.tokens.words()  # A small job, where a sync or a snapshot is never one.
+        with Job(math.inf):
+            return super().score(drafts, depth)
+
     def score_together(self, drafts: Drafts, depth: int) -> list[Scores]:
         if self._uses_database(drafts):
             return self._ask(drafts, lambda scorer, state: _allowed(scorer, state, drafts, depth))
@@ -48,12 +59,14 @@ class Paths(SnapshotMethod[MatrixScorer]):
     def explain(self, draft: Drafts, keys: Sequence[str]) -> list[list[str]]:
         [words], local = draft.tokens.words(), blocklist(self.corpus.store)
         is_blocked: Callable[[str], bool] = local.__contains__
-        if self._uses_database(draft):
-            routes, is_blocked = self._ask(
-                draft, lambda scorer, state: (scorer.routes(words, keys), blocked_in(state, local))
-            )
-        else:
-            routes = self.model(draft)[1].routes(words, keys)
+        with Job(math.inf):
+            if self._uses_database(draft):
+                routes, is_blocked = self._ask(
+                    draft,
+                    lambda scorer, state: (scorer.routes(words, keys), blocked_in(state, local)),
+                )
+            else:
+                routes = self.model(draft)[1].routes(words, keys)
         return describe_routes(self, draft, routes, keys, is_blocked)
 
     def spell(self, drafts: Drafts, owners: Ints, keys: Sequence[str]) -> list[str]:

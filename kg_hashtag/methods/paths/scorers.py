@@ -55,6 +55,8 @@ class MatrixScorer(Scorer):
     def __init__(self, snapshot: Snapshot, scoring: Scoring) -> None:
         super().__init__(scoring)
         self.snapshot, self._terms = snapshot, len(snapshot.terms)
+        # First, so that too many pairs are refused before any other work.
+        self._steps_to_tags = snapshot.steps[:, self._terms :]
 
     def scores(self, texts: Sequence[Words], depth: int) -> list[Scores]:
         snapshot, smoothing = self.snapshot, self.scoring.smoothing
@@ -99,10 +101,6 @@ class MatrixScorer(Scorer):
 
     def smoothing_steps(self, pivots: Words, keys: Sequence[str]) -> Iterable[Step]:
         return self._steps_into(self.snapshot.tagged_steps, pivots, keys)
-
-    @cached_property
-    def _steps_to_tags(self) -> Matrix:
-        return self.snapshot.steps[:, self._terms :]
 
     @cached_property
     def _there_and_back(self) -> Matrix:
