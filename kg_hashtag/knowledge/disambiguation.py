@@ -1,6 +1,6 @@
 """Which sense is meant, and how surely: the one rule for hashtags, terms, posts and networks.
 
-    score(sense) = its prior score + CONTEXT_FIT × cosine(its vector, the context's)
+    score(sense) = prior + CONTEXT_FIT × (cos(sense, context) - OTHER_USE × cos(word, context))
 
 A word's context is partly the words around it and partly the archive's posts that hold it.
 """
@@ -16,11 +16,13 @@ from kg_hashtag.knowledge.sense_vectors import Sums, cosines, summed
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import NO_CONCEPT
 from kg_hashtag.numeric.arrays import Floats, Ints, Rows, ranges
+from kg_hashtag.numeric.byte_vectors import UNIT, as_bytes
 
-CONTEXT_FIT = 6.0
-TEXT_FIT, ARCHIVE_FIT = 6.0, 4.0
-WINDOW = 7
-UNLIKE, ALIKE = 0.3, 0.7
+CONTEXT_FIT, ARCHIVE_SHARE = 11.0, 0.4
+OTHER_USE = 0.6
+"""A context that suits the word, and none of its senses, speaks for a use that they lack."""
+WINDOW, SENSE_WEIGHT = 7, 1.5
+UNLIKE, ALIKE = 0.4, 0.8
 """Cosines of two senses. WordNet splits hairs: a doubt between like senses is hardly one."""
 
 Archive = Callable[[Sequence[str]], Sums]
@@ -35,7 +37,7 @@ class Chosen(NamedTuple):
 
 def choose(knowledge: Knowledge, choices: Choices) -> Chosen:
     """The confidence is the probability of the best sense, and of others so far as they agree."""
-    (offsets, senses), scores = choices
+    (offsets, senses), scores, _ = choices
     size, owners = len(offsets) - 1, choices.senses.owners()
     concepts = np.full(size, NO_CONCEPT, np.int32)
     best = np.full(size, -np.inf)
@@ -53,13 +55,15 @@ def in_context(knowledge: Knowledge, choices: Choices, contexts: Ints, fits: Flo
     """With a vector for each row, and how much it counts there."""
     senses, owners = choices.senses, choices.senses.owners()
     vectors = knowledge.sense_vectors.holding(senses.values)
-    found = cosines(contexts, owners, vectors, senses.values)
-    return Choices(senses, choices.scores + fits[owners] * found)
+    rows = np.arange(len(contexts))
+    usual = OTHER_USE * cosines(contexts, rows, choices.words.directions, rows)
+    found = cosines(contexts, owners, vectors, senses.values) - usual[owners]
+    return choices._replace(scores=choices.scores + fits[owners] * found)
 
 
 def senses_in_archive(knowledge: Knowledge, lemmas: Sequence[str], archive: Archive) -> Chosen:
     """What each English lemma mostly means there."""
-    choices, _ = word_choices(knowledge, lemmas, np.ones(len(lemmas), np.bool_))
+    choices = word_choices(knowledge, lemmas, np.ones(len(lemmas), np.bool_))
     fits = np.full(len(lemmas), CONTEXT_FIT)
     return choose(knowledge, in_context(knowledge, choices, archive(lemmas).directions, fits))
 
@@ -76,27 +80,25 @@ class Disambiguator:
         is_met = np.bincount(both) > 0
         entries = is_met.nonzero()[0]
         self.entries: Ints = (is_met.cumsum(dtype=np.int32) - 1)[both]
-        """For each word of the reading, its row in `choices` and `vectors`."""
+        """For each word of the reading, its row in `lemmas` and `priors`."""
         lemmas = [reading.lemmas[at] for at in (entries // 2).tolist()]
         self.lemmas = lemmas
         self._english = entries % 2 == 1
         kinds = np.broadcast_to(kinds, len(reading.lemmas))[entries // 2]
-        self.priors, self.vectors = word_choices(knowledge, lemmas, self._english, kinds)
+        self.priors = word_choices(knowledge, lemmas, self._english, kinds)
         self._archive = archive(lemmas)
 
     def senses_at(self, places: Ints, window: int = WINDOW, prior_weight: float = 1) -> Chosen:
         """Of the words at these places among all of the reading's."""
         knowledge, entries = self._knowledge, self.entries[places]
-        (senses, scores), fits = self.priors, ARCHIVE_FIT * self._english
-        choices = Choices(senses, prior_weight * scores)
-        _, scores = in_context(knowledge, choices, self._archive.directions, fits)
-        starts = senses.offsets[entries]
-        taken = ranges(starts, senses.offsets[entries + 1] - starts)
-        choices = Choices(senses.take(entries), scores[taken])
-        # Where the archive is silent, the text speaks for it.
-        fits = (TEXT_FIT + ARCHIVE_FIT * (self._archive.lengths == 0)) * self._english
-        contexts = contexts_at(Rows(self._offsets, self.entries), self.vectors, places, window)
-        return choose(knowledge, in_context(knowledge, choices, contexts, fits[entries]))
+        priors = self.priors._replace(scores=prior_weight * self.priors.scores)
+        # Where the archive is silent, the text speaks alone.
+        shares, fits = ARCHIVE_SHARE * (self._archive.lengths > 0), CONTEXT_FIT * self._english
+        choices = in_context(knowledge, priors, self._archive.directions, fits * shares)
+        mixed = _with_likely_senses(knowledge, choices)
+        contexts = contexts_at(Rows(self._offsets, self.entries), mixed, places, window)
+        fits = (fits * (1 - shares))[entries]
+        return choose(knowledge, in_context(knowledge, choices.take(entries), contexts, fits))
 
 
 def contexts_at(texts: Rows, vectors: Sums, places: Ints, window: int) -> Ints:
@@ -106,7 +108,20 @@ def contexts_at(texts: Rows, vectors: Sums, places: Ints, window: int) -> Ints:
     lengths = np.minimum(texts.offsets[owners + 1], places + window + 1) - starts
     around, centres = ranges(starts, lengths), places.repeat(lengths)
     words = texts.values[around]
-    weights = np.sqrt(vectors.lengths[words] / np.abs(around - centres).clip(1))
+    weights = vectors.lengths[words] / np.sqrt(np.abs(around - centres).clip(1))
     weights *= words != texts.values[centres]
     rows = Rows(np.concatenate(([0], lengths.cumsum())), words)
     return summed(rows, vectors.directions, weights).directions
+
+
+def _with_likely_senses(knowledge: Knowledge, choices: Choices) -> Sums:
+    """The words' vectors, drawn toward their senses', so that senses support each other.
+
+    "server" alone says little of "bug", but one of its definitions shares "computer" with one of
+    that word's.
+    """
+    senses, odds, owners = choices.senses, np.exp(choices.scores), choices.senses.owners()
+    vectors = knowledge.sense_vectors.holding(senses.values)
+    expected = summed(senses, vectors, odds / np.bincount(owners, odds)[owners]).totals()
+    mixed = choices.words.directions / np.float32(UNIT) + SENSE_WEIGHT * expected
+    return choices.words._replace(directions=as_bytes(mixed))

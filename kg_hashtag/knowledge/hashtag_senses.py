@@ -12,22 +12,19 @@ from kg_hashtag.knowledge.disambiguation import CONTEXT_FIT, Chosen, choose, in_
 from kg_hashtag.knowledge.lexicon import Lexicon, without_endings
 from kg_hashtag.knowledge.priors import (
     ANY_KIND,
-    STATED_SCORE,
     Choices,
-    Claims,
     choices_from,
+    customary_claims,
     lemma_claims,
 )
 from kg_hashtag.knowledge.sense_vectors import lemma_vectors
 from kg_hashtag.knowledge.sources import Knowledge
-from kg_hashtag.knowledge.table import NAME
+from kg_hashtag.knowledge.table import NAME, VERB
 from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, JOINER, closed_up
 from kg_hashtag.numeric.arrays import Floats, Ints
 
-CUSTOM_WEIGHT = 0.25
-"""Small, since a topic's hashtags include others' names: `#Brain` for neuroscience."""
-LABEL_FACTOR = 3.0
-FOREIGN_SCORE = -2.5
+CUSTOMARY_FACTOR = 3.0
+FOREIGN_SCORE = -2.0
 """Of an English word's sense, if no post is English: `#Pain` may be bread. A name stays."""
 
 
@@ -41,7 +38,7 @@ def hashtag_senses(
     senses, table = choices.senses, knowledge.table
     is_english = (table.kinds[senses.values] != NAME) & ~knowledge.is_imported[senses.values]
     scores = choices.scores + FOREIGN_SCORE * is_english * foreign_shares[senses.owners()]
-    return choose(knowledge, Choices(senses, scores))
+    return choose(knowledge, choices._replace(scores=scores))
 
 
 def has_senses(knowledge: Knowledge, key: str) -> bool:
@@ -57,25 +54,18 @@ def _choices(knowledge: Knowledge, keys: Sequence[str]) -> Choices:
     claims = lemma_claims(knowledge, lemmas, np.ones(len(flat), np.bool_), kinds)
     owners = np.arange(len(keys)).repeat([len(pairs) for pairs in spelled])[claims.owners]
 
-    customary = [
-        at << 32 | concept
-        for at, own in enumerate(letters)
-        for concept in knowledge.hashtag_concepts.get(own, ())
-    ]
-    pairs, ones = np.array(customary, np.int64), np.ones(len(customary))
-    is_customary = np.isin(owners << 32 | claims.concepts, pairs)
-    of_lemmas = claims._replace(owners=owners, weights=claims.weights * LABEL_FACTOR**is_customary)
-    of_custom = Claims(pairs >> 32, pairs & 0xFFFFFFFF, CUSTOM_WEIGHT * ones, STATED_SCORE * ones)
+    claims, custom = claims._replace(owners=owners), customary_claims(knowledge, letters)
+    claims.weights[np.isin(claims.pairs(), custom.pairs())] *= CUSTOMARY_FACTOR
     words = [pairs[0][0] if pairs else own for pairs, own in zip(spelled, letters, strict=True)]
-    both = Claims._make(map(np.concatenate, zip(of_lemmas, of_custom, strict=True)))
-    return choices_from(knowledge, both, letters, lemma_vectors(words))
+    return choices_from(knowledge, claims.plus(custom), letters, lemma_vectors(words))
 
 
 def _spelled(lexicon: Lexicon, letters: str) -> Iterator[tuple[str, int]]:
     """The lemmas that these letters are a form of, each with the kinds that have such a form."""
     if letters in ENGLISH_STOP_WORDS or len(letters) < 2:
         return
-    forms = {letters: ANY_KIND} | dict.fromkeys(lexicon.table.irregular.get(letters, ()), ANY_KIND)
+    irregular = 1 << VERB if letters.endswith(("ed", "ing")) else ANY_KIND
+    forms = {letters: ANY_KIND} | dict.fromkeys(lexicon.table.irregular.get(letters, ()), irregular)
     for base, kind in without_endings(letters):
         # Hashtags are things more than they are sentences: `#Barbecues` is no verb.
         if base not in ENGLISH_STOP_WORDS and not (kind and letters.endswith("s")):

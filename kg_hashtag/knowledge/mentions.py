@@ -29,7 +29,8 @@ class Denoted(NamedTuple):
 def mentions(knowledge: Knowledge, reading: Reading, archive: Archive) -> Denoted:
     """A weight is the confidence, times the word's salience beside that of the text's best."""
     chooser = Disambiguator(knowledge, reading, archive)
-    salience = np.where(chooser.vectors.lengths, chooser.vectors.lengths, UNKNOWN_SALIENCE)
+    lengths = chooser.priors.words.lengths
+    salience = np.where(lengths, lengths, UNKNOWN_SALIENCE)
     senses, odds = chooser.priors.senses, np.exp(chooser.priors.scores)
     of_subjects, of_all = (
         np.bincount(senses.owners(), some, len(salience))

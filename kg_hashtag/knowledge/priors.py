@@ -6,6 +6,7 @@ regression on the development draw of `benchmarks/labelled/hashtag-meanings.tsv`
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,19 +21,21 @@ from kg_hashtag.knowledge.table import (
     OWN_RANK,
 )
 from kg_hashtag.knowledge.words import JOINER
-from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows, grouped
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows, grouped, offsets_of
 
 ANY_KIND = -1
 """Kinds of concept are asked for as bits: `1 << NOUN | 1 << NAME`."""
 RANK_POWER = 1.2
-OWN_WEIGHT, STARTER_WEIGHT, GENERAL_WEIGHT = 100.0, 1.5, 0.3
+OWN_WEIGHT, STARTER_WEIGHT, GENERAL_WEIGHT = 100.0, 0.6, 0.3
 """Beside 1 for a first sense that WordNet never saw in use."""
-SHARE_POWER, USES_POWER = 0.85, 0.35
-STATED_SCORE, BARE_NAME_SCORE = 1.5, -1.6
-"""For what the user's vocabulary says; for a surname or the like, which many others bear."""
-WORD_FIT, USUAL_WORD_COSINE = 4.5, 0.6
+CUSTOM_WEIGHT = 0.25
+"""Small, since a topic's hashtags include others' names: `#Brain` for neuroscience."""
+SHARE_POWER, USES_POWER = 0.85, 0.45
+STATED_SCORE, BARE_NAME_SCORE = 1.7, -1.7
+"""For a customary hashtag or the user's own word; for a surname, which many others bear."""
+WORD_FIT, USUAL_WORD_COSINE = 4.2, 0.6
 """Word vectors know today's use: that of "twitter" lies far from the gloss about birds."""
-BASE_SCORE, SHORTNESS = 0.9, -6.5
+BASE_SCORE, SHORTNESS = 1.2, -6.0
 """The second is divided by the number of letters: short words are often abbreviations."""
 
 
@@ -45,20 +48,39 @@ class Claims(NamedTuple):
     """They share out the owner's likelihood among its senses."""
     scores: Floats
 
+    def where(self, is_kept: Flags) -> "Claims":
+        return Claims._make(column[is_kept] for column in self)
+
+    def plus(self, others: "Claims") -> "Claims":
+        return Claims._make(map(np.concatenate, zip(self, others, strict=True)))
+
+    def pairs(self) -> Ints:
+        """Each owner and concept as one number."""
+        return self.owners.astype(np.int64) << 32 | self.concepts
+
 
 class Choices(NamedTuple):
     senses: Rows
     scores: Floats
     """One for each of `senses.values`."""
+    words: Sums
+    """For each row, the vector of the word itself."""
+
+    def take(self, rows: Ints) -> "Choices":
+        places = Rows(self.senses.offsets, np.arange(len(self.scores))).take(rows)
+        senses = Rows(places.offsets, self.senses.values[places.values])
+        words = Sums(self.words.directions[rows], self.words.lengths[rows])
+        return Choices(senses, self.scores[places.values], words)
 
 
 def word_choices(
     knowledge: Knowledge, lemmas: Sequence[str], english: Flags, kinds: Ints | int = ANY_KIND
-) -> tuple[Choices, Sums]:
-    """With the lemmas' vectors."""
-    vectors = lemma_vectors(lemmas)
-    claims = lemma_claims(knowledge, lemmas, english, kinds)
-    return choices_from(knowledge, claims, lemmas, vectors), vectors
+) -> Choices:
+    # `#Apple` is customary for the company, so the word may be its name too.
+    custom = customary_claims(knowledge, lemmas)
+    names = custom.where(english[custom.owners] & (knowledge.table.kinds[custom.concepts] == NAME))
+    claims = lemma_claims(knowledge, lemmas, english, kinds).plus(names)
+    return choices_from(knowledge, claims, lemmas, lemma_vectors(lemmas))
 
 
 def lemma_claims(
@@ -90,13 +112,19 @@ def lemma_claims(
     return Claims(owners, table.representatives[concepts], weights, scores)
 
 
+def customary_claims(knowledge: Knowledge, hashtags: Sequence[str]) -> Claims:
+    """By the concepts that these closed-up hashtags are customary for."""
+    concepts = [knowledge.hashtag_concepts.get(letters, ()) for letters in hashtags]
+    rows = Rows(offsets_of(map(len, concepts)), np.fromiter(chain(*concepts), np.int32))
+    ones = np.ones(len(rows.values))
+    return Claims(rows.owners(), rows.values, CUSTOM_WEIGHT * ones, STATED_SCORE * ones)
+
+
 def choices_from(
     knowledge: Knowledge, claims: Claims, spellings: Sequence[str], vectors: Sums
 ) -> Choices:
     """The owners of the claims are these spellings, which have these vectors."""
-    pairs, numbers = np.unique(
-        claims.owners.astype(np.int64) << 32 | claims.concepts, return_inverse=True
-    )
+    pairs, numbers = np.unique(claims.pairs(), return_inverse=True)
     owners, concepts = pairs >> 32, pairs & 0xFFFFFFFF
     weights = np.bincount(numbers, claims.weights, len(pairs))
     shares = weights / np.bincount(owners, weights)[owners]
@@ -110,4 +138,4 @@ def choices_from(
         + BASE_SCORE
         + SHORTNESS / letters[owners]
     )
-    return Choices(grouped(owners, concepts, len(spellings)), scores)
+    return Choices(grouped(owners, concepts, len(spellings)), scores, vectors)
