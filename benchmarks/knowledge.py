@@ -1,19 +1,14 @@
-"""The knowledge against gold data: similarity, senses, hashtag splitting, and importing.
+"""The knowledge against gold data: similarity, hashtag splitting, and importing.
 
 python -m benchmarks.knowledge KNOWLEDGE_FOLDER
 
-The folder holds gold/, ontowordnet/, dbpedia/ and wikipedia/. Senses are scored only if
-KG_HASHTAG_WORDNET names a WordNet 3.0 folder, whose index gives the gold keys their synsets.
+The folder holds gold/, ontowordnet/, dbpedia/ and wikipedia/.
 """
 
 import argparse
 import csv
-import os
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
-from xml.etree import ElementTree
 
 import numpy as np
 from scipy.stats import spearmanr
@@ -27,26 +22,12 @@ from kg_hashtag.knowledge.sources import (
     Knowledge,
     built_in,
     family_of,
-    knowledge_of,
 )
 from kg_hashtag.knowledge.splitting import Splitter
-from kg_hashtag.knowledge.table import ADJECTIVE, ADVERB, NAME, NOUN, VERB
-from kg_hashtag.knowledge.vectors import WordVectors
-from kg_hashtag.knowledge.words import is_content, lemmas_of
-from kg_hashtag.methods.semantic.senses import Disambiguator
-from kg_hashtag.methods.semantic.settings import Stages
+from kg_hashtag.knowledge.table import NAME, NOUN
+from kg_hashtag.knowledge.words import lemmas_of
 from kg_hashtag.text.folding import fold
 from kg_hashtag.text.hashtags import parts_of
-
-WORDNET_VARIABLE = "KG_HASHTAG_WORDNET"
-DEVELOPMENT_SET = "semeval2007"
-"""The customary one of the five to tune on."""
-DISAMBIGUATORS = {
-    "First sense": None,
-    "The paper's": Stages(sense_spelling=0.5, sense_prior=0),
-    "Shipped": Stages(),
-}
-_KINDS = {"NOUN": (NOUN, NAME), "VERB": (VERB,), "ADJ": (ADJECTIVE,), "ADV": (ADVERB,)}
 
 
 def correlations(pairs_file: Path) -> tuple[float, float, float]:
@@ -54,9 +35,7 @@ def correlations(pairs_file: Path) -> tuple[float, float, float]:
     knowledge, rows = built_in(), []
     for line in pairs_file.read_text(encoding="utf-8").splitlines():
         *words, judged = line.split()
-        left, right = (
-            np.array([*_senses(knowledge, lemma, "NOUN")], np.int32) for lemma in lemmas_of(words)
-        )
+        left, right = (np.array(_nouns(knowledge, lemma), np.int32) for lemma in lemmas_of(words))
         counted = closeness(knowledge.taxonomy.ancestry, left, right)
         seco = closeness(knowledge.taxonomy.intrinsic_ancestry, left, right)
         best = (matrix.max(initial=0) for matrix in (counted.wu_palmer, seco.lin, counted.lin))
@@ -64,59 +43,10 @@ def correlations(pairs_file: Path) -> tuple[float, float, float]:
     return tuple(spearmanr(rows).statistic[0, 1:].tolist())
 
 
-def _senses(knowledge: Knowledge, lemma: str, part_of_speech: str) -> dict[int, int]:
+def _nouns(knowledge: Knowledge, lemma: str) -> list[int]:
     kinds, lexicon = knowledge.table.kinds, knowledge.lexicon
     senses = lexicon.contenders(lemma) or lexicon.contenders(lexicon.lemma(lemma))
-    return {sense: uses for sense, uses in senses.items() if kinds[sense] in _KINDS[part_of_speech]}
-
-
-class Instance(NamedTuple):
-    name: str
-    senses: dict[int, int]
-    first: int | None
-    """In WordNet's own order."""
-    before: list[str]
-    after: list[str]
-    right: set[int]
-
-
-def instances(gold: Path, wordnet: Path) -> Iterator[Instance]:
-    """Raganato's, each with its given lemma and part of speech."""
-    knowledge, synset_of = built_in(), {}
-    for line in (wordnet / "index.sense").read_text(encoding="utf-8").splitlines():
-        key, offset, *_ = line.split()
-        part = "nvars"[int(key.partition("%")[2][0]) - 1]
-        synset_of[key] = f"http://wordnet-rdf.princeton.edu/wn30/{offset}-{part}"
-    keys = (line.split() for line in (gold / "ALL.gold.key.txt").read_text().splitlines())
-    numbers = knowledge.table.iri_numbers
-    right = {name: {numbers[synset_of[key]] for key in found} for name, *found in keys}
-    for sentence in ElementTree.parse(gold / "ALL.data.xml").iter("sentence"):
-        lemmas = lemmas_of([word.attrib["lemma"] for word in sentence])
-        for at, word in enumerate(sentence):
-            if name := word.get("id"):
-                before, after = (
-                    [lemma for lemma in side if lemma and is_content(lemma)]
-                    for side in (lemmas[:at], lemmas[at + 1 :])
-                )
-                senses = _senses(knowledge, lemmas[at], word.attrib["pos"])
-                listed = (*knowledge.lexicon.named(lemmas[at]), *senses)
-                first = next((sense for sense in listed if sense in senses), None)
-                yield Instance(name, senses, first, before, after, right[name])
-
-
-def disambiguation(
-    cases: list[Instance], vectors: WordVectors, stages: Stages | None
-) -> list[float]:
-    """The share right; the same without the development set; the share not given a first sense."""
-    if stages:
-        chooser = Disambiguator(built_in().lexicon, vectors, stages)
-        chosen = [chooser.choose(case.senses, case.before, case.after) for case in cases]
-    else:
-        chosen = [case.first for case in cases]
-    is_right = np.array([sense in case.right for sense, case in zip(chosen, cases, strict=True)])
-    left = [case.first not in (s, None) for s, case in zip(chosen, cases, strict=True)]
-    is_held_out = [not case.name.startswith(DEVELOPMENT_SET) for case in cases]
-    return [is_right.mean(), is_right[is_held_out].mean(), float(np.mean(left))]
+    return [sense for sense in senses if kinds[sense] in (NOUN, NAME)]
 
 
 def splitting(hashset: Path) -> dict[str, float]:
@@ -162,15 +92,6 @@ def main() -> None:
             a for a, kind, b in graph.relations if kind == "SYNONYM" and family_of(b) == WORDNET
         }
         print(f"OntoWordNet classes aligned: {len(own & aligned)} of {len(own)}.\n")
-        vectors = max(knowledge_of(recommender.corpus.store).vectors, key=lambda v: len(v.words))
-    if wordnet := os.environ.get(WORDNET_VARIABLE):
-        cases = list(instances(gold, Path(wordnet)))
-        rows = [
-            [name, *(f"{share:.1%}" for share in disambiguation(cases, vectors, stages))]
-            for name, stages in DISAMBIGUATORS.items()
-        ]
-        header = ["Disambiguator", "All", "Without SemEval-2007", "Leaves the first sense"]
-        print_table(f"Senses, {len(cases):,} of them", header, rows)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,10 @@ from kg_hashtag.knowledge.reading import Reading
 from kg_hashtag.knowledge.sense_vectors import Sums, summed
 from kg_hashtag.knowledge.sources import wordnet_alone
 from kg_hashtag.knowledge.table import ADJECTIVE, ADVERB, NAME, NOUN, VERB
+from kg_hashtag.knowledge.cooccurrence import Cooccurrences
 from kg_hashtag.knowledge.words import is_content, lemmas_of
+from kg_hashtag.methods.semantic.senses import GlossOverlap
+from kg_hashtag.methods.semantic.settings import Stages
 from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
 from kg_hashtag.readers import read
 from kg_hashtag.records.reading import ReadOptions
@@ -174,6 +177,22 @@ def senses_by_sentence(document: Document) -> list[int]:
     return shipped_senses(document._replace(archive=lambda ls: document.archive(["?"] * len(ls))))
 
 
+def papers_senses(document: Document) -> list[int]:
+    """With no word vectors to widen its bags."""
+    lexicon, (rows, lemmas, _) = wordnet_alone().lexicon, document.reading
+    overlap = GlossOverlap(
+        lexicon, Cooccurrences().vectors(), Stages(sense_spelling=0.5, sense_prior=0)
+    )
+    words, owners, kinds = [lemmas[at] for at in rows.values], rows.owners(), lexicon.table.kinds
+    chosen = []
+    for at in document.places.tolist():
+        start, end = rows.offsets[owners[at] : owners[at] + 2]
+        bits, senses = document.kinds[rows.values[at]], lexicon.senses(words[at])
+        senses = {sense: uses for sense, uses in senses.items() if 1 << int(kinds[sense]) & bits}
+        chosen.append(overlap.choose(senses, words[start:at], words[at + 1 : end]))
+    return chosen
+
+
 def share_right(
     cases: Sequence[Document], way: Callable[[Document], Sequence[int | None]]
 ) -> float:
@@ -225,6 +244,7 @@ def main() -> None:
         held_out = [case for case in cases if not case.name.startswith(DEVELOPMENT_SETS)]
         ways = {
             "First sense": first_senses,
+            "The paper's": papers_senses,
             "Shipped, by the sentence alone": senses_by_sentence,
             "Shipped": shipped_senses,
         }

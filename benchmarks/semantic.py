@@ -179,6 +179,7 @@ def main() -> None:
     parser.add_argument("--speed", action="store_true")
     parser.add_argument("--ablate", action="store_true")
     parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--validation", action="store_true", help="ask the stretch before the tail")
     parser.add_argument("--queries", type=int, help="ask only a sample of this many")
     parser.add_argument("--set", action="append", metavar="NAME=VALUE", help="for `semantic`")
     arguments = parser.parse_args()
@@ -197,7 +198,7 @@ def main() -> None:
             systems |= {name: System("semantic", settings | off) for name, off in ABLATIONS.items()}
         else:
             systems = BASELINES | systems
-        accuracy(files, Plan(queries=arguments.queries), systems)
+        accuracy(files, Plan(validation=arguments.validation, queries=arguments.queries), systems)
 
 
 if __name__ == "__main__":

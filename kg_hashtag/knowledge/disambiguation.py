@@ -37,18 +37,16 @@ class Chosen(NamedTuple):
 
 def choose(knowledge: Knowledge, choices: Choices) -> Chosen:
     """The confidence is the probability of the best sense, and of others so far as they agree."""
-    (offsets, senses), scores, _ = choices
-    size, owners = len(offsets) - 1, choices.senses.owners()
-    concepts = np.full(size, NO_CONCEPT, np.int32)
-    best = np.full(size, -np.inf)
-    np.maximum.at(best, owners, scores)
-    winners = (scores == best[owners]).nonzero()[0][::-1]
+    senses, owners = choices.senses.values, choices.senses.owners()
+    odds, of_none = _odds(choices)
+    concepts = np.full(len(of_none), NO_CONCEPT, np.int32)
+    winners = (odds == 1).nonzero()[0][::-1]
     concepts[owners[winners]] = senses[winners]
-    vectors, odds = knowledge.sense_vectors.holding(senses), np.exp(scores)
+    vectors = knowledge.sense_vectors.holding(senses)
     likeness = (cosines(vectors, senses, vectors, concepts[owners]) - UNLIKE) / (ALIKE - UNLIKE)
-    likeness[senses == concepts[owners]] = 1
-    agreeing = np.bincount(owners, odds * likeness.clip(0, 1), size)
-    return Chosen(concepts, agreeing / (1 + np.bincount(owners, odds, size)))
+    likeness[winners] = 1
+    agreeing = np.bincount(owners, odds * likeness.clip(0, 1), len(concepts))
+    return Chosen(concepts, agreeing / (of_none + np.bincount(owners, odds, len(concepts))))
 
 
 def in_context(knowledge: Knowledge, choices: Choices, contexts: Ints, fits: Floats) -> Choices:
@@ -120,8 +118,15 @@ def _with_likely_senses(knowledge: Knowledge, choices: Choices) -> Sums:
     "server" alone says little of "bug", but one of its definitions shares "computer" with one of
     that word's.
     """
-    senses, odds, owners = choices.senses, np.exp(choices.scores), choices.senses.owners()
+    senses, owners, (odds, _) = choices.senses, choices.senses.owners(), _odds(choices)
     vectors = knowledge.sense_vectors.holding(senses.values)
     expected = summed(senses, vectors, odds / np.bincount(owners, odds)[owners]).totals()
     mixed = choices.words.directions / np.float32(UNIT) + SENSE_WEIGHT * expected
     return choices.words._replace(directions=as_bytes(mixed))
+
+
+def _odds(choices: Choices) -> tuple[Floats, Floats]:
+    """Of each sense, and for each row of none, against the row's best sense."""
+    owners, best = choices.senses.owners(), np.full(len(choices.words.lengths), -np.inf)
+    np.maximum.at(best, owners, choices.scores)
+    return np.exp(choices.scores - best[owners]), np.exp(-best.clip(-100, None))

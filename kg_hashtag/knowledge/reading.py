@@ -5,16 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_hashtag.knowledge.embeddings import NO_WORD, embeddings
+from kg_hashtag.knowledge.language import english_evidence, stop_word_kinds
 from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.words import (
     ENGLISH_STOP_WORDS,
     JOINER,
     OTHER_STOP_WORDS,
     is_noise,
+    keys_of,
 )
-from kg_hashtag.numeric.arrays import Flags, Ints, Rows, code_points, offsets_of
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows, code_points, offsets_of
 from kg_hashtag.numeric.compiling import compiled
-from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, hash_on, slot_of
+from kg_hashtag.numeric.hashing import EMPTY, FIRST_STATE, hash_on, positions, slot_of
 from kg_hashtag.text.scanner import WORD
 from kg_hashtag.text.tokens import Tokens
 
@@ -35,7 +38,8 @@ class Reading(NamedTuple):
 
 
 def read_tokens(lexicon: Lexicon, tokens: Tokens) -> Reading:
-    return read(lexicon, tokens.of_kind(WORD), tokens.folded)
+    capitals = np.array([spelling[0].isupper() for spelling in tokens.spellings], np.bool_)
+    return read(lexicon, tokens.of_kind(WORD), tokens.folded, capitals)
 
 
 def read_words(lexicon: Lexicon, texts: Sequence[Sequence[str]]) -> Reading:
@@ -44,22 +48,27 @@ def read_words(lexicon: Lexicon, texts: Sequence[Sequence[str]]) -> Reading:
     return read(lexicon, Rows(offsets_of(map(len, texts)), np.array(flat, np.int32)), [*numbers])
 
 
-def read(lexicon: Lexicon, texts: Rows, vocabulary: Sequence[str]) -> Reading:
+def read(
+    lexicon: Lexicon, texts: Rows, vocabulary: Sequence[str], capitals: Flags | None = None
+) -> Reading:
     """Read texts that are given as positions in a list of folded words.
 
-    A text in another language keeps its words as they stand.
+    A text in another language keeps its words as they stand. Capitals, where they are known, tell
+    names from words of such a language.
     """
-    texts, words = compacted(texts, vocabulary)
+    given, (texts, words) = texts.values, compacted(texts, vocabulary)
+    is_name = np.zeros(len(words), np.bool_)
+    if capitals is not None:
+        is_name[texts.values] = capitals[given]
     bases = [lexicon.lemma(word) for word in words]
 
     numbers: dict[str, int] = {}
     # For each word, its lemma in another language and in English.
     choices = np.full((len(words), 2), DROPPED, np.int32)
-    evidence, noise = np.zeros(len(words)), [is_noise(word) for word in words]
+    evidence, noise = _evidence(lexicon, words, bases, is_name), [is_noise(word) for word in words]
     for at, (word, base) in enumerate(zip(words, bases, strict=True)):
         if noise[at]:
             continue
-        evidence[at] = _english_evidence(lexicon, word, base)
         if word not in ENGLISH_STOP_WORDS:
             choices[at, 1] = numbers.setdefault(base, len(numbers))
             if word not in OTHER_STOP_WORDS:
@@ -99,13 +108,21 @@ def _wont(texts: Rows, words: list[str]) -> Ints:
     return places[~np.isin(places + 1, texts.offsets)]
 
 
-def _english_evidence(lexicon: Lexicon, word: str, base: str) -> float:
-    """Above zero for a word that suggests English. Sums of these are exact in any order."""
-    if word in ENGLISH_STOP_WORDS:
-        return 1.0
-    if word in OTHER_STOP_WORDS:
-        return -1.5
-    return 0.5 if base in lexicon.table.word_numbers else -0.25
+def _evidence(lexicon: Lexicon, words: list[str], bases: list[str], capitals: Flags) -> Floats:
+    """How much each word speaks for English."""
+    has_vector = positions(*embeddings().costs[:2], keys_of(words)) != NO_WORD
+    columns = stop_word_kinds(words), has_vector, capitals
+    known = lexicon.table.word_numbers
+    return np.array(
+        [
+            0
+            if word[:1].isdigit()
+            else english_evidence(kind, len(word), has or base in known, name)
+            for word, base, kind, has, name in zip(
+                words, bases, *(column.tolist() for column in columns), strict=True
+            )
+        ]
+    )
 
 
 @compiled

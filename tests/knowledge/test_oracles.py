@@ -16,7 +16,7 @@ from kg_hashtag.methods.semantic.concepts import (
 )
 from kg_hashtag.methods.semantic.layers import Comparison
 from kg_hashtag.methods.semantic.network import SemanticNetwork, liaisons, triples_among
-from kg_hashtag.methods.semantic.senses import Bag, Disambiguator
+from kg_hashtag.methods.semantic.senses import Bag, GlossOverlap
 from kg_hashtag.methods.semantic.settings import Stages
 
 QUERY = {"puppy": 1, "cat": 0.5, "wheel": 0.4}
@@ -85,7 +85,7 @@ def test_a_word_added_twice_keeps_its_largest_weight(toy):
 
 
 def test_a_sense_scores_the_mean_of_cosine_and_spelling(toy):
-    chooser = Disambiguator(toy.knowledge.lexicon, toy.vectors, Stages(sense_spelling=0.5))
+    chooser = GlossOverlap(toy.knowledge.lexicon, toy.vectors, Stages(sense_spelling=0.5))
     sense, context = Bag(Counter(dog=1, cat=1), 2**0.5), Bag(Counter(dog=1, car=1), 2**0.5)
     assert chooser.fit(sense, context) == near((0.5 + (1 + 0.8222) / 2) / 2)
 

@@ -15,7 +15,6 @@ from kg_hashtag.knowledge.measures import closeness
 from kg_hashtag.knowledge.reading import read_tokens
 from kg_hashtag.knowledge.sources import built_in, knowledge_of
 from kg_hashtag.knowledge.splitting import Splitter
-from kg_hashtag.methods.semantic.settings import Stages
 from kg_hashtag.text.tokens import tokenise
 
 
@@ -152,17 +151,6 @@ def test_the_built_in_table_is_what_the_importer_makes(recommender, wordnet_fold
 def test_correlations_with_people(shared, pairs, published):
     found = gold.correlations(shared / "knowledge" / "gold" / pairs)
     assert found == pytest.approx(published, abs=0.01)
-
-
-def test_the_shipped_disambiguator_is_not_below_first_sense(shared, wordnet_folder, recommender):
-    recommender.load_ontology(shared / "knowledge" / "wikipedia" / "pages-articles-sample.xml.bz2")
-    [vectors] = knowledge_of(recommender.corpus.store).vectors
-    cases = list(gold.instances(shared / "knowledge" / "gold", wordnet_folder))
-    first, _, _ = gold.disambiguation(cases, vectors, None)
-    shipped, _, leaves = gold.disambiguation(cases, vectors, Stages())
-    assert first == pytest.approx(0.652, abs=0.0005)
-    assert shipped >= first
-    assert leaves > 0
 
 
 def test_splitting_hashset(shared):

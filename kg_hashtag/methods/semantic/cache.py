@@ -1,11 +1,12 @@
 """The networks of stored posts, built when first needed and kept for as long as they hold.
 
-A network depends on word vectors and on how rare its words are, and every new post changes both
-a little. So both come from a *snapshot*: the first so many posts, a round number that lies at or
-before the draft's horizon. Networks stay valid until the corpus grows to the next round number.
+A network depends on word vectors and on how the archive uses its words, and every new post changes
+both a little. So both come from a *snapshot*: the first so many posts, a round number that lies at
+or before the draft's horizon. Networks stay valid until the corpus grows to the next round number.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice, pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ from kg_hashtag.disk.arrays import Contents
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.lemmas import Lemmas
 from kg_hashtag.index.saving import cache_name
-from kg_hashtag.index.snapshots import Snapshots
+from kg_hashtag.index.snapshots import Snapshots, round_size
 from kg_hashtag.knowledge.reading import Reading
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.vectors import WordVectors, joined
@@ -23,8 +24,6 @@ from kg_hashtag.methods.semantic.network import Packed, SemanticNetwork
 from kg_hashtag.methods.semantic.settings import Stages
 from kg_hashtag.numeric.arrays import offsets_of
 
-ROUND_BITS = 3
-"""A round number has this many significant bits, so it holds over four fifths of the posts."""
 VECTOR_POSTS = 100_000
 """Vectors are learned from this many of a snapshot's newest posts."""
 NETWORKS_IN_MEMORY, NETWORKS_ON_DISK = 100_000, 10_000
@@ -45,8 +44,7 @@ class NetworkCache:
 
     def build(self, reading: Reading, watch: Stopwatch) -> list[SemanticNetwork]:
         posts_with = self.lemmas.posts_with(reading.lemmas, self._size)
-        texts = zip(reading.texts(), reading.english.tolist(), strict=True)
-        return [self.builder.build(lemmas, english, posts_with, watch) for lemmas, english in texts]
+        return self.builder.networks(reading, posts_with, watch)
 
     def of_posts(self, posts: Sequence[int], watch: Stopwatch) -> list[Packed]:
         self._drop_stale()
@@ -85,20 +83,21 @@ class Networks:
 
     def cache(self, horizon: int, stages: Stages) -> NetworkCache:
         knowledge = self._lemmas.refresh().knowledge
-        self._last_used = self._caches.at(_rounded(horizon), knowledge, stages)
+        self._last_used = self._caches.at(round_size(horizon), knowledge, stages)
         return self._last_used
 
     def vectors(self, horizon: int) -> WordVectors:
         """Imported vectors, and for the words that they lack, vectors from the posts."""
-        return self._vectors.at(_rounded(horizon), self._lemmas.refresh().knowledge)
+        return self._vectors.at(round_size(horizon), self._lemmas.refresh().knowledge)
 
     def close(self) -> None:
         if self._last_used:
             self._last_used.save()
 
     def _new_cache(self, size: int, knowledge: Knowledge, stages: Stages) -> NetworkCache:
+        archive = partial(self._lemmas.contexts, horizon=size)
         # With the two texts that are being compared, a word in every post still has some weight.
-        builder = Builder(knowledge, self.vectors(size), size + 2, stages)
+        builder = Builder(knowledge, self.vectors(size), archive, size + 2, stages)
         return NetworkCache(self._corpus, size, builder)
 
     def _new_vectors(self, size: int, knowledge: Knowledge) -> WordVectors:
@@ -113,11 +112,6 @@ class Networks:
 
         own = self._corpus.cached("vectors", knowledge.digests, learn, posts=size)
         return joined([*knowledge.vectors, WordVectors.of(own)])
-
-
-def _rounded(horizon: int) -> int:
-    spare_bits = max(0, horizon.bit_length() - ROUND_BITS)
-    return horizon >> spare_bits << spare_bits
 
 
 def _packed(networks: dict[int, Packed]) -> Contents:

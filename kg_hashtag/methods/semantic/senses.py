@@ -1,4 +1,4 @@
-"""Which sense of a word is meant: the one whose gloss best fits the words around it."""
+"""The paper's disambiguator: the sense whose gloss is spelled most like the words around."""
 
 import math
 from collections import Counter
@@ -24,7 +24,7 @@ class Bag(NamedTuple):
     length: float
 
 
-class Disambiguator:
+class GlossOverlap:
     def __init__(self, lexicon: Lexicon, vectors: WordVectors, stages: Stages) -> None:
         self._lexicon, self._vectors, self._stages = lexicon, vectors, stages
         self._widened = lru_cache(REMEMBERED_BAGS)(self._widen)
@@ -32,7 +32,7 @@ class Disambiguator:
 
     def sense_at(self, lemmas: Sequence[str], at: int, english: bool) -> int:
         senses = self._lexicon.contenders(lemmas[at], english)
-        if len(senses) < 2 or not (english and self._stages.disambiguate):
+        if len(senses) < 2 or not english:
             return next(iter(senses), NO_CONCEPT)
         return self.choose(senses, lemmas[:at], lemmas[at + 1 :])
 
@@ -59,8 +59,6 @@ class Disambiguator:
         shared = sense.counts.keys() & context.counts.keys()
         product = sum(sense.counts[word] * context.counts[word] for word in shared)
         cosine, share = product / (sense.length * context.length), self._stages.sense_spelling
-        if not share:
-            return cosine
         spelling = jaro_winkler([*sense.counts], [*context.counts]).max(axis=1).mean()
         return (1 - share) * cosine + share * float(spelling)
 

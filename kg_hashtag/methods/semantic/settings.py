@@ -25,7 +25,7 @@ class Stages:
     disambiguate: bool = True
     sense_window: Annotated[int, Meta(ge=0, le=50)] = 7
     sense_spelling: Share = 0.0
-    """The share of Jaro-Winkler in a sense's score; the rest is cosine."""
+    """Above 0, the paper's disambiguator chooses, with this share of Jaro-Winkler in its score."""
     sense_prior: Weight = 0.15
     """How much it counts that a sense is common."""
 
