@@ -21,6 +21,7 @@ from benchmarks.harness import keep_to_this_machine, print_table, three_figures,
 from kg_hashtag import Post, Recommender
 from kg_hashtag.index.lemmas import CONTEXT_POSTS
 from kg_hashtag.index.meanings import Meanings
+from kg_hashtag.knowledge.cooccurrence import Cooccurrences
 from kg_hashtag.knowledge.disambiguation import Archive, Disambiguator
 from kg_hashtag.knowledge.embeddings import text_vectors
 from kg_hashtag.knowledge.priors import ANY_KIND
@@ -28,7 +29,6 @@ from kg_hashtag.knowledge.reading import Reading
 from kg_hashtag.knowledge.sense_vectors import Sums, summed
 from kg_hashtag.knowledge.sources import wordnet_alone
 from kg_hashtag.knowledge.table import ADJECTIVE, ADVERB, NAME, NOUN, VERB
-from kg_hashtag.knowledge.cooccurrence import Cooccurrences
 from kg_hashtag.knowledge.words import is_content, lemmas_of
 from kg_hashtag.methods.semantic.senses import GlossOverlap
 from kg_hashtag.methods.semantic.settings import Stages

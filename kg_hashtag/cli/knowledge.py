@@ -8,12 +8,17 @@ import typer
 
 from kg_hashtag.cli.options import AsJson, Home, open_home, spread, verb_command
 from kg_hashtag.cli.output import say, say_json, say_table, warn
-from kg_hashtag.records.knowledge import Network, Ontology, Similarity
+from kg_hashtag.records.knowledge import Concept, Network, Ontology, Similarity
 from kg_hashtag.verbs import requests
 
 commands = typer.Typer()
 ontology = typer.Typer(no_args_is_help=True)
-commands.add_typer(ontology, name="ontology", help="Load, list, look into and remove knowledge.")
+commands.add_typer(
+    ontology, name="ontology", help="Load, list, show, correct and remove knowledge."
+)
+
+Tag = Annotated[str, typer.Argument(help="A hashtag.")]
+CONCEPT_HELP = "An IRI, a word, or WORD:2 for the second sense in `ontology show WORD`."
 
 
 class Format(StrEnum):
@@ -109,7 +114,9 @@ def show(
         say_json(found)
         return
     for number, concept in enumerate(found.concepts, start=1):
-        say(f"{number}. {concept.label} ({concept.source}) {concept.definition}".rstrip())
+        say(f"{number}. {_defined(concept)}")
+        if concept.confidence:
+            say(f"   what {word.strip()} means here, with confidence {concept.confidence:.2f}")
         _list("   same as", concept.synonyms)
         _list("   is a", concept.parents)
         _list("   includes", concept.children)
@@ -128,6 +135,30 @@ def show(
 
 
 @ontology.command()
+def link(
+    tag: Tag,
+    concept: Annotated[str, typer.Argument(help=CONCEPT_HELP)],
+    as_json: AsJson = False,
+    home: Home = None,
+) -> None:
+    """Say what a hashtag means, for the graph and for suggestions."""
+    with open_home(home) as recommender:
+        _say_meanings(tag, recommender.link(tag, concept), as_json)
+
+
+@ontology.command()
+def unlink(
+    tag: Tag,
+    concept: Annotated[str | None, typer.Argument(help=f"{CONCEPT_HELP} [default: any]")] = None,
+    as_json: AsJson = False,
+    home: Home = None,
+) -> None:
+    """Say that a hashtag does not mean a concept."""
+    with open_home(home) as recommender:
+        _say_meanings(tag, recommender.unlink(tag, concept), as_json)
+
+
+@ontology.command()
 def remove(
     name: Annotated[str, typer.Argument(help="As `ontology list` shows it.")], home: Home = None
 ) -> None:
@@ -135,6 +166,18 @@ def remove(
     with open_home(home) as recommender:
         recommender.remove_ontology(name)
     say(f"Removed {name}.")
+
+
+def _say_meanings(tag: str, concepts: list[Concept], as_json: bool) -> None:
+    if as_json:
+        say_json(concepts)
+        return
+    for meaning in [*map(_defined, concepts)] or ["no concept."]:
+        say(f"#{tag.strip().lstrip('#')} means {meaning}")
+
+
+def _defined(concept: Concept) -> str:
+    return f"{concept.label} ({concept.source}) {concept.definition}".rstrip()
 
 
 def _written(found: Network, format: Format) -> str:

@@ -24,7 +24,7 @@ from kg_hashtag.numeric.arrays import Flags, Ints, Rows, ranges
 from kg_hashtag.numeric.hashing import numbering
 from kg_hashtag.numeric.top_k import top_k
 
-BATCH_SIZE = 25_000
+BATCH_SIZE = 50_000
 CONTEXT_POSTS = 64
 MOST_POSTS_READ, FEWEST_POSTS_READ = 2_000, 100
 """A search reads the newest posts with each lemma: most for the heaviest, fewer in proportion."""

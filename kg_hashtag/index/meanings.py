@@ -70,6 +70,12 @@ class Meanings:
         weights = np.array([weight for own in found for weight in own.values()])
         return self._with_equivalents(Denoted(owners, concepts, weights))
 
+    def of_hashtag(self, key: str) -> dict[int, float]:
+        """Its meanings with their confidences. Of equivalents, only the representative."""
+        _, concepts, weights = self.of_hashtags([key])
+        representatives = self.knowledge.table.representatives[concepts]
+        return dict(zip(representatives.tolist(), weights.tolist(), strict=True))
+
     def of_terms(self, words: Sequence[str]) -> Denoted:
         """Each one's usual meaning and its equivalents, weighted by confidence."""
         lemma = self.knowledge.lexicon.lemma

@@ -1,14 +1,18 @@
 """A data folder's topic graph, built once for each state of its knowledge."""
 
 import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from kg_hashtag.disk.arrays import Contents, shipped_arrays
 from kg_hashtag.index.corpus import Corpus
+from kg_hashtag.index.index import Index
 from kg_hashtag.knowledge.sources import Knowledge, built_in, knowledge_of
 from kg_hashtag.knowledge.topic_graph import TopicGraph
+from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.numeric.compiling import shared_checksum
 from kg_hashtag.numeric.jobs import Job
 
@@ -19,12 +23,28 @@ class Topics(NamedTuple):
     graph: TopicGraph
     spellings: list[str]
     """Of the graph's hashtags."""
+    corrected: Sequence[tuple[str, Ints]] = ()
+    """The keys that `ontology link` or `unlink` has named, each with the vector of its meaning."""
 
     @classmethod
     def of(cls, contents: Contents) -> "Topics":
         like = TopicGraph.empty()._asdict()  # A file does not keep the class of its records.
         graph = TopicGraph(*(contents[name].view(empty.dtype) for name, empty in like.items()))
-        return cls(graph, contents["spellings"])
+        corrected = zip(contents.get("corrected", ()), contents.get("meanings", ()), strict=True)
+        return cls(graph, contents["spellings"], list(corrected))
+
+    @contextmanager
+    def correcting(self, index: Index) -> Iterator[None]:
+        """Lend the index those vectors, in place of what the hashtags' letters suggest."""
+        rows, tags = index.tag_vectors.values, index.tags.numbers
+        lent = {tags[key]: vector for key, vector in self.corrected if key in tags}
+        own = rows[[*lent]]
+        try:
+            for tag, vector in lent.items():
+                rows[tag] = vector
+            yield
+        finally:
+            rows[[*lent]] = own
 
 
 _opened: WeakKeyDictionary[Knowledge, Topics] = WeakKeyDictionary()

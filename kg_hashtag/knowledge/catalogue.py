@@ -1,4 +1,4 @@
-"""Loading, listing and removing the ontologies of a data folder."""
+"""Loading, listing, removing and correcting the knowledge of a data folder."""
 
 import os
 
@@ -16,7 +16,11 @@ from kg_hashtag.knowledge.sources import (
 from kg_hashtag.knowledge.table import SYNONYM, Table
 from kg_hashtag.records.knowledge import Ontology
 from kg_hashtag.store import knowledge as stored
+from kg_hashtag.store import links
+from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.database import Store
+from kg_hashtag.store.versions import checked_key
+from kg_hashtag.text.hashtags import extract
 
 MAX_NAME_CHARACTERS = 100
 NO_STARTER = Ontology(STARTER, "ontology")
@@ -67,6 +71,17 @@ def remove(store: Store, name: str) -> None:
             stored.remove(write, name)
         else:
             stored.put(write, NO_STARTER, Parsed([], []).packed())
+
+
+def correct(store: Store, tag: str, iri: str, denotes: bool) -> None:
+    """Link a hashtag to a concept, or unlink it. An alias stands for its target."""
+    key = checked_key(tag)
+    spelling = tag.strip().lstrip("#＃")
+    if extract(f"#{spelling}") != [spelling]:
+        raise InputError(f"{tag!r} is not a hashtag. Give one, in full and with no pattern.")
+    if target := resolved_aliases(store).get(key):
+        key = spelling = target
+    links.correct(store, links.Correction(key, iri, spelling, denotes))
 
 
 def _removable(store: Store) -> dict[str, str | None]:

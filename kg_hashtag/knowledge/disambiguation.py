@@ -79,12 +79,11 @@ class Disambiguator:
         entries = is_met.nonzero()[0]
         self.entries: Ints = (is_met.cumsum(dtype=np.int32) - 1)[both]
         """For each word of the reading, its row in `lemmas` and `priors`."""
-        lemmas = [reading.lemmas[at] for at in (entries // 2).tolist()]
-        self.lemmas = lemmas
+        self.lemmas = [reading.lemmas[at] for at in (entries // 2).tolist()]
         self._english = entries % 2 == 1
         kinds = np.broadcast_to(kinds, len(reading.lemmas))[entries // 2]
-        self.priors = word_choices(knowledge, lemmas, self._english, kinds)
-        self._archive = archive(lemmas)
+        self.priors = word_choices(knowledge, self.lemmas, self._english, kinds)
+        self._archive = archive(self.lemmas)
 
     def senses_at(self, places: Ints, window: int = WINDOW, prior_weight: float = 1) -> Chosen:
         """Of the words at these places among all of the reading's."""

@@ -1,8 +1,8 @@
 """The senses that a word or a hashtag may have, and how likely each is before any post is read.
 
 A *score* is the log of a sense's odds against the word's meaning none of them: against its being a
-name, an abbreviation or a new use that no ontology has. The weights were fitted by logistic
-regression on the development draw of `benchmarks/labelled/hashtag-meanings.tsv`.
+name, an abbreviation or a new use that no ontology has. The weights were fitted to the
+labels of the development draw in `benchmarks/labelled/hashtag-meanings.tsv`.
 """
 
 from collections.abc import Sequence
@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kg_hashtag.knowledge.lexicon import Lexicon
 from kg_hashtag.knowledge.sense_vectors import Sums, cosines, lemma_vectors
 from kg_hashtag.knowledge.sources import Knowledge
 from kg_hashtag.knowledge.table import (
+    FROM_IMPORT,
     FROM_STARTER,
     FROM_WORDNET,
     GENERAL_RANK,
@@ -31,8 +33,9 @@ OWN_WEIGHT, STARTER_WEIGHT, GENERAL_WEIGHT = 100.0, 0.6, 0.3
 CUSTOM_WEIGHT = 0.25
 """Small, since a topic's hashtags include others' names: `#Brain` for neuroscience."""
 SHARE_POWER, USES_POWER = 0.85, 0.45
-STATED_SCORE, BARE_NAME_SCORE = 1.7, -1.7
-"""For a customary hashtag or the user's own word; for a surname, which many others bear."""
+OWN_SCORE, CUSTOM_SCORE, BARE_NAME_SCORE = 3.5, 1.7, -1.7
+"""For the user's own word, for a customary hashtag, and for a surname, which many others bear."""
+RARE_TITLE_SCORE, PLAIN_TITLE_SCORE, SHORTENED_TITLE_SCORE = 1.5, -6.0, -3.5
 WORD_FIT, USUAL_WORD_COSINE = 4.2, 0.6
 """Word vectors know today's use: that of "twitter" lies far from the gloss about birds."""
 BASE_SCORE, SHORTNESS = 1.2, -6.0
@@ -106,10 +109,26 @@ def lemma_claims(
     )
     is_one_word = np.array([JOINER not in lemma for lemma in lemmas], np.bool_)[owners]
     is_bare_name = is_one_word & (table.kinds[concepts] == NAME) & ~lexicon.is_place[concepts]
-    is_bare_name &= ~is_own & (origins != FROM_STARTER)
-    scores = USES_POWER * np.log(uses + 1.0) + STATED_SCORE * is_own
-    scores += BARE_NAME_SCORE * is_bare_name
+    scores = USES_POWER * np.log(uses + 1.0) + OWN_SCORE * is_own
+    scores += BARE_NAME_SCORE * (is_bare_name & is_wordnet)
+    is_entity = (ranks >= GENERAL_RANK) & (origins == FROM_IMPORT) & (table.kinds[concepts] == NAME)
+    if is_entity.any():
+        scores[is_entity] += _title_scores(knowledge.lexicon, rows.values[is_entity])
     return Claims(owners, table.representatives[concepts], weights, scores)
+
+
+def _title_scores(lexicon: Lexicon, senses: Ints) -> Floats:
+    """Of entities. Any everyday phrase is the title of some song, and seldom means that.
+
+    Nor does a title that needs its "(song)" to be told from the name's main sense. But a name
+    too rare to have a vector can mean little else.
+    """
+    table, lemmas = lexicon.table, lexicon.lemma_rows
+    words, concepts = table.senses.words[senses], table.senses.concepts[senses]
+    salience = lemma_vectors([table.words[word] for word in words.tolist()]).lengths
+    by_words = np.where(salience, PLAIN_TITLE_SCORE * (1 - salience).clip(0), RARE_TITLE_SCORE)
+    is_shortened = lemmas.values[lemmas.offsets[table.representatives[concepts]]] != words
+    return by_words + SHORTENED_TITLE_SCORE * is_shortened
 
 
 def customary_claims(knowledge: Knowledge, hashtags: Sequence[str]) -> Claims:
@@ -117,7 +136,7 @@ def customary_claims(knowledge: Knowledge, hashtags: Sequence[str]) -> Claims:
     concepts = [knowledge.hashtag_concepts.get(letters, ()) for letters in hashtags]
     rows = Rows(offsets_of(map(len, concepts)), np.fromiter(chain(*concepts), np.int32))
     ones = np.ones(len(rows.values))
-    return Claims(rows.owners(), rows.values, CUSTOM_WEIGHT * ones, STATED_SCORE * ones)
+    return Claims(rows.owners(), rows.values, CUSTOM_WEIGHT * ones, CUSTOM_SCORE * ones)
 
 
 def choices_from(

@@ -1,6 +1,7 @@
 """From the words of texts to their lemmas: phrases joined, stop words gone, inflections undone."""
 
 from collections.abc import Sequence
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +83,10 @@ def read(
     spellings = code_points([*words, *bases, JOINER])
     is_content = lemmas != DROPPED
     may_end = is_content | np.array(noise, np.bool_)[texts.values]
-    starts, lengths, found = _find_phrases(texts, is_content, may_end, spellings, slots, keys)
+    is_inflected = np.array(list(map(ne, words, bases)), np.bool_)
+    starts, lengths, found = _find_phrases(
+        texts, is_content, may_end, spellings, is_inflected, slots, keys
+    )
     distinct, places = np.unique(phrase_words[found], return_inverse=True)
     phrases = [
         numbers.setdefault(lexicon.table.words[at], len(numbers)) for at in distinct.tolist()
@@ -127,11 +131,18 @@ def _evidence(lexicon: Lexicon, words: list[str], bases: list[str], capitals: Fl
 
 @compiled
 def _find_phrases(
-    texts: Rows, is_content: Flags, may_end: Flags, spellings: Rows, slots: Ints, keys: Ints
+    texts: Rows,
+    is_content: Flags,
+    may_end: Flags,
+    spellings: Rows,
+    is_inflected: Flags,
+    slots: Ints,
+    keys: Ints,
 ) -> tuple[Ints, Ints, Ints]:
     """Greedily from the left, the longest lemmas of several words: start, length and place.
 
     A phrase neither begins nor ends with a stop word, and only its last word may be inflected.
+    `spellings` holds the words, then their base forms, then the joiner.
     """
     bounds, points = spellings.offsets, spellings.values
     joiner = len(bounds) - 2
@@ -145,15 +156,18 @@ def _find_phrases(
                 before = texts.values[last - 1]
                 state = hash_on(state, points, bounds[before], bounds[before + 1])
                 state = hash_on(state, points, bounds[joiner], bounds[joiner + 1])
+                if not may_end[last]:
+                    continue
                 word = np.int64(texts.values[last])
-                # The word as written comes last, and so wins over its base form.
-                for form in (word + joiner // 2, word):
+                for form in (word, word + len(is_inflected)):
                     key = hash_on(state, points, bounds[form], bounds[form + 1])
                     place = slots[slot_of(slots, keys, key)]
-                    if place != EMPTY and may_end[last]:
+                    if place != EMPTY:
                         length = last - start + 1
                         phrases[0, count], phrases[1, count] = start, length
                         phrases[2, count] = place
+                    if place != EMPTY or not is_inflected[word]:
+                        break
             count += length > 1
             start += length
     return phrases[0, :count], phrases[1, :count], phrases[2, :count]

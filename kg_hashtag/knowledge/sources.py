@@ -111,7 +111,11 @@ class Knowledge:
         for concept, tags in self._annotated("hashtags").items():
             for tag, origin in tags.items():
                 key = fold(tag)
-                if key not in corrections.linked and not corrections.denies(key, concept):
+                # Suggestions take `#Dogs` and `#Dog` for one hashtag.
+                forms = (key, key.removesuffix("s"), f"{key}s") if origin == FROM_STARTER else [key]
+                if key not in corrections.linked and not any(
+                    corrections.denies(form, concept) for form in forms
+                ):
                     found.setdefault(concept, {})[tag] = origin
         return found
 

@@ -16,7 +16,6 @@ from kg_hashtag.knowledge.table import (
     GENERAL_RANK,
     IS_A,
     NAME,
-    NOUN,
     OWN_RANK,
     PART_OF,
 )
@@ -37,36 +36,29 @@ from kg_hashtag.knowledge.topic_graph import (
     TOPIC,
     TopicGraph,
 )
-from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, JOINER, spaced
+from kg_hashtag.knowledge.words import ENGLISH_STOP_WORDS, JOINER, closed_up, spaced
 from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Records, Rows, code_points, grouped
 from kg_hashtag.numeric.byte_vectors import UNIT, as_bytes
 from kg_hashtag.numeric.hashing import letter_keys, numbering, positions
-from kg_hashtag.text.folding import bare_letters, fold
+from kg_hashtag.text.folding import fold
 from kg_hashtag.text.hashtags import parts_of
 from kg_hashtag.text.tokens import tokenise
 
 CUE_WEIGHT, GENERAL_WEIGHT, LEAST_SENSE_WEIGHT = 0.7, 0.3, 0.12
 KIND_WEIGHT, TOPIC_WEIGHT, PLACE_WEIGHT, PART_WEIGHT = 0.75, 0.7, 0.6, 0.3
 """Of a link: to a parent, from a topic to its parent, and to the whole of a name or of a noun."""
-LEAST_INFORMATION = 0.38
-"""WordNet's concepts with less, such as "object" and "activity", are nobody's subject."""
 MOST_LABELS, MOST_LINKS, MOST_NAMES = 6, 4, 3
 USUAL_SENSE_COSINE = 0.15
 
 
 def build_topic_graph(knowledge: Knowledge) -> dict[str, Any]:
-    """The fields of a TopicGraph, and `spellings`: how each of its hashtags is written."""
+    """The fields of a TopicGraph, how its hashtags are written, and any corrected ones' vectors."""
     table = knowledge.table
     is_name = np.bincount(table.representatives, table.kinds == NAME, table.size) > 0
     topics = sorted({*knowledge.hashtags, *knowledge.cues, *knowledge.tones})
     topics.sort(key=is_name.item)
     is_topic = np.zeros(table.size, np.bool_)
     is_topic[topics] = True
-    is_subject = np.isin(table.kinds, (NOUN, NAME)) & (
-        (knowledge.taxonomy.ancestry.information > LEAST_INFORMATION)
-        | (table.origins != FROM_WORDNET)
-    )
-    is_subject |= is_topic
 
     tagged = [(c, *tag) for c in topics for tag in knowledge.hashtags.get(c, {}).items()]
     spellings = [spelling for _, spelling, _ in tagged]
@@ -79,17 +71,20 @@ def build_topic_graph(knowledge: Knowledge) -> dict[str, Any]:
 
     word_keys = _keys(table.words)
     namesakes = _namesakes(knowledge)
-    lemma_keys, of_lemmas = _lemma_labels(knowledge, word_keys, is_subject, namesakes)
+    lemma_keys, of_lemmas = _lemma_labels(knowledge, word_keys, namesakes)
+    # A word still points to a concept that its hashtag is unlinked from, but names it no more.
+    of_lemmas["kind"][_is_denied(knowledge, lemma_keys, of_lemmas["concept"])] = CUE
     cue_keys, of_cues = _cue_labels(knowledge.cues)
     slots, keys, places = numbering(np.concatenate((hashtags["key"], lemma_keys, cue_keys)))
     labels = np.concatenate((of_hashtags, of_lemmas, of_cues), dtype=LABEL)
     by_key = _strongest(places, labels["weight"], len(keys), MOST_LABELS)
 
-    first_links, links = _links(knowledge, is_subject, is_topic, namesakes)
-    lemmas = _first_of_each(knowledge.lexicon.lemma_rows, MOST_NAMES)
+    first_links, links = _links(knowledge, is_topic, namesakes)
+    lemmas = knowledge.lexicon.lemma_rows.first(MOST_NAMES)
     owners = np.concatenate((of_hashtags["concept"], lemmas.owners()))
     names = np.concatenate((hashtags["key"], word_keys[lemmas.values]))
     pairs = np.unique(names * 31 + owners, return_index=True)[1]
+    pairs = pairs[~_is_denied(knowledge, names[pairs], owners[pairs])]
     by_concept = grouped(owners[np.sort(pairs)], np.sort(pairs), table.size)
 
     concepts = np.zeros(table.size + 1, CONCEPT)
@@ -111,15 +106,34 @@ def build_topic_graph(knowledge: Knowledge) -> dict[str, Any]:
         _topic_vectors(knowledge, topics),
         hashtags,
     )
-    return graph._asdict() | {"spellings": spellings}
+    return graph._asdict() | {"spellings": spellings} | _corrected_vectors(knowledge)
+
+
+def _corrected_vectors(knowledge: Knowledge) -> dict[str, Any]:
+    """Of the concepts that each corrected hashtag is still tied to: zero if there are none."""
+    if not (keys := sorted(knowledge.corrections.keys)):
+        return {}
+    tied = [[*knowledge.hashtag_concepts.get(closed_up(key), ())] for key in keys]
+    vectors = knowledge.sense_vectors.holding(np.fromiter(chain(*tied), np.int32))
+    totals = np.array([vectors[own].sum(axis=0, dtype=np.float32) for own in tied])
+    return {"corrected": keys, "meanings": as_bytes(totals)}
 
 
 def _letters(texts: Iterable[str]) -> Rows:
-    return code_points([bare_letters(text.replace(JOINER, "")) for text in texts])
+    return code_points([closed_up(text) for text in texts])
 
 
 def _keys(texts: Iterable[str]) -> Ints:
     return letter_keys(_letters(texts))
+
+
+def _is_denied(knowledge: Knowledge, keys: Ints, concepts: Ints) -> Flags:
+    """Whether a correction parts these letters, or their plural, from the concept beside them."""
+    corrections, is_denied = knowledge.corrections, np.zeros(len(keys), np.bool_)
+    for tag in corrections.keys:
+        for at in np.flatnonzero(np.isin(keys, _keys([tag, tag.removesuffix("s")]))).tolist():
+            is_denied[at] |= corrections.denies(tag, concepts.item(at))
+    return is_denied
 
 
 def _labels(concepts: Sequence[int] | Ints, weights: Any, kinds: Any, words: Any) -> Records:
@@ -157,7 +171,7 @@ def _namesakes(knowledge: Knowledge) -> dict[int, int]:
 
 
 def _lemma_labels(
-    knowledge: Knowledge, word_keys: Ints, is_subject: Flags, namesakes: dict[int, int]
+    knowledge: Knowledge, word_keys: Ints, namesakes: dict[int, int]
 ) -> tuple[Ints, Records]:
     """A WordNet sense weighs its share of the word's (tagged uses + 1) / rank."""
     table, senses = knowledge.table, knowledge.table.senses
@@ -178,7 +192,11 @@ def _lemma_labels(
     labels["is_english"] = senses.origins != FROM_IMPORT
     labels["is_english"] &= senses.ranks != FOREIGN_RANK
     is_stop_word = np.array([word in ENGLISH_STOP_WORDS or len(word) < 2 for word in table.words])
-    kept = is_subject[concepts] & (weights >= LEAST_SENSE_WEIGHT) & ~is_stop_word[senses.words]
+    kept = (
+        knowledge.is_subject[concepts]
+        & (weights >= LEAST_SENSE_WEIGHT)
+        & ~is_stop_word[senses.words]
+    )
     return word_keys[senses.words[kept]], labels[kept]
 
 
@@ -191,7 +209,7 @@ def _cue_labels(cues: Mapping[int, Mapping[str, int]]) -> tuple[Ints, Records]:
 
 
 def _links(
-    knowledge: Knowledge, is_subject: Flags, is_topic: Flags, namesakes: dict[int, int]
+    knowledge: Knowledge, is_topic: Flags, namesakes: dict[int, int]
 ) -> tuple[Ints, Records]:
     """A topic with topics above it keeps only those: a cat's subject is pets, not carnivores."""
     parents, wholes = (knowledge.topics.relation(kind) for kind in (IS_A, PART_OF))
@@ -209,7 +227,7 @@ def _links(
     stated = table.links.where(table.links.origins != FROM_WORDNET)
     ends = table.representatives[[stated.sources, stated.targets]].astype(np.int64)
     is_stated = np.isin(sources.astype(np.int64) << 32 | links["parent"], ends[0] << 32 | ends[1])
-    kept = is_subject[links["parent"]] & (is_stated | ~is_topic[sources])
+    kept = knowledge.is_subject[links["parent"]] & (is_stated | ~is_topic[sources])
     sources = np.concatenate((sources[kept], np.array(list(namesakes), np.int32)))
     links = np.concatenate(
         (links[kept], np.array([(one, 1, IS_A) for one in namesakes.values()], LINK))
@@ -221,11 +239,7 @@ def _links(
 def _strongest(owners: Ints, weights: Floats, size: int, most: int) -> Rows:
     """For each owner, the positions of its highest weights."""
     order = np.argsort(-weights, kind="stable")
-    return _first_of_each(grouped(owners[order], order, size), most)
-
-
-def _first_of_each(rows: Rows, most: int) -> Rows:
-    return rows.where(np.arange(len(rows.values)) - rows.offsets[rows.owners()] < most)
+    return grouped(owners[order], order, size).first(most)
 
 
 def _topics(knowledge: Knowledge, topics: list[int], is_name: Flags) -> Records:

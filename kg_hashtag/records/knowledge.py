@@ -50,6 +50,8 @@ class Concept:
     """Imported relations of other kinds, by predicate: `{"genre": ["Jazz"]}`."""
     related_from: dict[str, list[str]] = field(default_factory=dict)
     """Those that point to this concept."""
+    confidence: float | None = None
+    """That the hashtag which was asked about denotes it; None if it does not."""
 
 
 @dataclass(slots=True)

@@ -18,6 +18,7 @@ WORD, HASHTAG, MENTION, EMOJI, HOST, LINK = range(6)
 BLANK, HASH, WIDE_HASH, AT, AMPERSAND, SEMICOLON, COLON, SLASH, DOT, HYPHEN, UNDERSCORE, W = map(
     ord, " #＃@&;:/.-_w"
 )
+CAPITAL_A, CAPITAL_Z = map(ord, "AZ")
 ZERO_WIDTH_NON_JOINER = 0x200C
 LONGEST_HOST = 100
 LONGEST_ENTITY = 10
@@ -80,6 +81,8 @@ def _scan(bounds: Ints, points: Ints, classes: Ints) -> tuple[Ints, Ints, Ints, 
                     hashtag_end = end
             elif point == AT and not glued:
                 kind, end = MENTION, _mention_end(points, classes, at, limit)
+                if end > at:
+                    resume = _handle_end(points, classes, end, limit)
             elif point == AMPERSAND:
                 resume = _entity_end(points, classes, at, limit)
             elif classes[at] == characters.EMOJI:
@@ -133,6 +136,23 @@ def _mention_end(points: Ints, classes: Ints, sign: int, limit: int) -> int:
     while end < limit and (classes[end] >= DIGIT or points[end] == UNDERSCORE):
         end += 1
     return end if end > sign + 1 else sign
+
+
+@compiled_in_place
+def _handle_end(points: Ints, classes: Ints, at: int, limit: int) -> int:
+    """Past what follows a mention's name in `@name@server.org` or `@first-last.bsky.social`.
+
+    A hyphen alone joins nothing (`@CNN-hosted`), nor does a dot before a capital (`@ann.Thanks`).
+    """
+    end, has_server = at, False
+    while at + 1 < limit and points[at] in (AT, DOT, HYPHEN) and classes[at + 1] >= DIGIT:
+        if points[at] == DOT and CAPITAL_A <= points[at + 1] <= CAPITAL_Z:
+            break
+        has_server |= points[at] != HYPHEN
+        at = _mention_end(points, classes, at, limit)
+        if has_server and not _ends_scheme(points, at, limit):
+            end = at
+    return end
 
 
 @compiled_in_place

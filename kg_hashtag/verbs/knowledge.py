@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, cast
 from kg_hashtag.index.index import Index
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.records.arguments import checked
-from kg_hashtag.records.knowledge import Network, Ontology, Similarity, Word
+from kg_hashtag.records.knowledge import Concept, Network, Ontology, Similarity, Word
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.settings import Values
+from kg_hashtag.text.hashtags import key_of
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, checked_drafts, verb
 
@@ -43,14 +44,31 @@ class KnowledgeVerbs(OpenFolder):
         catalogue.remove(self.corpus.store, checked("name", name, str))
 
     def word(self, text: str) -> Word:
-        """The senses, relations and neighbours of a word, a phrase or a hashtag."""
+        """The senses, relations and neighbours of a word, a phrase or a hashtag.
+
+        The concept that a hashtag denotes in this folder comes first, and has a `confidence`.
+        """
+        from kg_hashtag.index.meanings import Meanings
         from kg_hashtag.knowledge.lookup import look_up
-        from kg_hashtag.knowledge.sources import knowledge_of
         from kg_hashtag.methods.semantic.cache import Networks
 
         with self._index() as index:
             vectors = self.corpus.part(Networks).vectors(_horizon(text, index))
-            return look_up(knowledge_of(self.corpus.store), vectors, text)
+            meanings = self.corpus.part(Meanings).refresh()
+            is_hashtag = text.strip().startswith("#")
+            denoted = meanings.of_hashtag(index.canonical(key_of(text))) if is_hashtag else {}
+            return look_up(meanings.knowledge, vectors, text, denoted)
+
+    def link(self, tag: str, concept: str) -> list[Concept]:
+        """Say what a hashtag means, for the graph and for suggestions. Returns all that it does.
+
+        `concept` is an IRI, a word with one sense, or `word:2` for the second that `word` lists.
+        """
+        return self._correct(tag, checked("concept", concept, str), denotes=True)
+
+    def unlink(self, tag: str, concept: str | None = None) -> list[Concept]:
+        """Say that a hashtag does not mean this concept, or any. Returns what it still means."""
+        return self._correct(tag, checked("concept", concept, str | None), denotes=False)
 
     @verb(requests.Network)
     def network(self, asked: requests.Network) -> Network:
@@ -63,6 +81,19 @@ class KnowledgeVerbs(OpenFolder):
         with self._index() as index:
             horizon = _horizon(asked.first, index)
             return self._semantic(asked.settings).similarity(asked.first, asked.second, horizon)
+
+    def _correct(self, tag: str, concept: str | None, denotes: bool) -> list[Concept]:
+        from kg_hashtag.knowledge import catalogue
+        from kg_hashtag.knowledge.lookup import iri_named
+        from kg_hashtag.knowledge.sources import knowledge_of
+        from kg_hashtag.store.links import EVERY_CONCEPT
+
+        store = self.corpus.store
+        iri = (
+            EVERY_CONCEPT if concept is None else iri_named(knowledge_of(store), concept, self.word)
+        )
+        catalogue.correct(store, checked("tag", tag, str), iri, denotes)
+        return [found for found in self.word(f"#{key_of(tag)}").concepts if found.confidence]
 
     def _semantic(self, settings: Values | None) -> "Semantic":
         return cast("Semantic", self.corpus.part(Methods).get("semantic", settings))

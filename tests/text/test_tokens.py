@@ -13,6 +13,10 @@ from kg_hashtag.text.tokens import tokenise, words
         ("東京タワー 猫", ["東京", "京タ", "タワ", "ワー", "猫"]),
         ("กินข้าว", ["กิน", "นข้", "ข้า", "าว"]),
         ("आज किताबें", ["आज", "किताबें"]),
+        ("Hi @ann@birds.example.org, owls!", ["hi", "owls"]),
+        ("cc @jo-ann.bsky.social and @a.b@my-host.town.", ["cc", "and"]),
+        ("A @CNN-hosted talk with @ann.Thanks", ["a", "hosted", "talk", "with", "thanks"]),
+        ("@ann.https://example.org/#owls", []),
         ("", []),
     ],
 )

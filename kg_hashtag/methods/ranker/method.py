@@ -1,7 +1,7 @@
 """The ranker behind the interface of every method. `Ranker._rate` takes a draft to its scores."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from importlib import resources
@@ -105,12 +105,13 @@ class Ranker(Method):
     @contextmanager
     def _batch(self, topics: Topics, drafts: Drafts) -> Iterator[Batch]:
         index, sentences = self.corpus.index, self._sentences
-        if not sentences:
-            yield Batch.of(index, topics, drafts)
-            return
-        [text], [horizon] = drafts.texts, drafts.horizons.tolist()
-        with sentences.in_index(horizon):
-            yield Batch.of(index, topics, drafts, sentences.of_draft(text))
+        with topics.correcting(index) if topics.corrected else nullcontext():
+            if not sentences:
+                yield Batch.of(index, topics, drafts)
+                return
+            [text], [horizon] = drafts.texts, drafts.horizons.tolist()
+            with sentences.in_index(horizon):
+                yield Batch.of(index, topics, drafts, sentences.of_draft(text))
 
     def _rate(self, drafts: Drafts, known_tags: int, depth: int) -> list[Ranking]:
         def judge(part: range) -> tuple[Ints, Records]:

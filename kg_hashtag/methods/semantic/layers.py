@@ -73,9 +73,15 @@ class NetworkBatch:
         return positions(other.slots, other.keys, self.keys)
 
     def cosines(self, query: "NetworkBatch") -> Floats:
-        """Of each network with the query's only one, as vectors of weights."""
+        """Of each network with the query's only one, as vectors of words' weights.
+
+        Senses are left aside, since a few words of context often tell two like ones apart.
+        """
         owners, count = Rows(self.offsets, self.numbers).owners(), len(self.sizes)
-        products = np.append(query.weights, 0)[self.places_in(query)][self.numbers] * self.weights
+        slots, words, numbers = numbering(query.words[query.numbers])
+        by_word = np.zeros(len(words) + 1)
+        np.maximum.at(by_word, numbers, query.weights)
+        products = by_word[positions(slots, words, self.words)][self.numbers] * self.weights
         squares = np.bincount(owners, self.weights**2, count) * (query.weights**2).sum()
         lengths = np.sqrt(squares).clip(np.finfo(float).tiny)
         return (np.bincount(owners, products, count) / lengths).clip(0, 1)
@@ -97,9 +103,13 @@ class Comparison:
         self._in_query = self._twins != EMPTY
 
     def post_coverage(self) -> Floats:
-        """A column for each of WORD_LAYERS."""
-        best = (pairs.max(axis=1, initial=0) for pairs in self._pairs(self._query))
-        return self._candidates.weighted_means(*(np.where(self._in_query, 1, s) for s in best))
+        """A column for each of WORD_LAYERS. A word of the draft matches itself in any sense."""
+        query, posts = self._query, self._candidates
+        is_same = self._in_query | np.isin(
+            posts.words, query.words[query.numbers[query.is_original]]
+        )
+        best = (pairs.max(axis=1, initial=0) for pairs in self._pairs(query))
+        return posts.weighted_means(*(np.where(is_same, 1, found) for found in best))
 
     def draft_coverage(self, words: Weights, added_share: float) -> Floats:
         """A column for each of WORD_LAYERS. A word matches itself whatever its sense."""
