@@ -23,6 +23,8 @@ from kg_hashtag.store.versions import author_key
 POSTS_AFFECTED = 30
 """A change among older posts takes about as long as appending this many."""
 ALWAYS_AFFORDABLE = 1_000
+MOSTLY_NEW = 20
+"""Past this, the posts held are a tenth of all, and reading the store in order is quicker."""
 SECONDS_PER_POST, SECONDS_PER_CHARACTER = 1e-3, 5e-6
 """To append in plain Python."""
 
@@ -40,6 +42,8 @@ def catch_up(index: Index, store: Store, changes: Changes) -> int | None:
     None, with the index left in no state to be used, once a new one proves to be quicker.
     """
     affordable, spent = max(len(index) // 2, ALWAYS_AFFORDABLE), 0
+    if len(changes.added) > MOSTLY_NEW * affordable:
+        return None
     if rows := changes.removed + changes.edited:
         posts: Ints = np.isin(index.post_row.values, rows).nonzero()[0]
         if (spent := _cost(index, posts)) > affordable:

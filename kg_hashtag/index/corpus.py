@@ -83,19 +83,23 @@ class Corpus:
         with self.lock:
             return self._saves_files() and self._file.save(self.index, self.revision)
 
+    def update_file(self) -> bool:
+        """If the index is saved, save it anew, which spares each other process the catching up.
+
+        Return whether that was done. If not, the next question will say what is wrong.
+        """
+        with self.lock, suppress(KgHashtagError):
+            if self.files.version(INDEX_FILE):
+                self.refresh()
+                self._file.unsaved_posts += SAVE_AFTER_POSTS
+                return self.save()
+        return False
+
     def erase_files(self) -> None:
-        """Leave none that holds a trace of a deleted post. The index is saved without them."""
-        if self.is_temporary:
-            return
-        with self.lock:
-            is_saved = False
-            try:
-                if self.files.version(INDEX_FILE):
-                    self.refresh()
-                    self._file.unsaved_posts += SAVE_AFTER_POSTS
-                    is_saved = self.save()
-            finally:
-                self.files.erase(keep_index=is_saved)
+        """Leave none that holds a trace of a deleted post."""
+        if not self.is_temporary:
+            with self.lock:
+                self.files.erase(keep_index=self.update_file())
 
     def close(self) -> None:
         with self.lock:
@@ -127,7 +131,7 @@ class Corpus:
             changes = changes or store.changes_since(revision)
             cost = catch_up(self.index, store, changes) if changes else None
             if cost is None:
-                self.index, saved = Index({}), None  # Their memory is needed.
+                self.index, saved, changes = Index({}), None, None  # Their memory is needed.
                 self.index = build_index(tagged_posts(store), resolved_aliases(store))
             self.revision = store.revision()
         if cost is not None:

@@ -40,7 +40,7 @@ class Index(Columns):
         self.post_moment = Column(np.int64)
         self.post_is_dated = Column(np.bool_)
         self.post_is_copy = Column(np.bool_)
-        self.post_probe_rank = Column(np.uint16)
+        self.post_probe_level = Column(np.int8)
         self.post_author = Column(np.int32)
         self.post_norm = Column(np.float32)
         self.post_norm_sums = Column(np.int32, np.empty((0, 3)))

@@ -23,11 +23,10 @@ _LOG_16 = round(LOG_UNIT * math.log(16))
 
 
 @compiled_in_place
-def rerank(sums: Ints, post: int, old_rank: int, rank: int) -> None:
-    """A term that the post does not hold has rank 0."""
-    old, new = _log(old_rank), _log(rank)
+def rerank(sums: Ints, post: int, old: int, new: int) -> None:
+    """A term's `rank_log` changes. It is 0 for one that the post does not hold."""
     if old != new:
-        sums[post, TERMS] += int(rank > 0) - int(old_rank > 0)
+        sums[post, TERMS] += int(new > 0) - int(old > 0)
         sums[post, LOGS] += new - old
         sums[post, SQUARES] += _square(new) - _square(old)
 
@@ -37,7 +36,7 @@ def norm_sums(offsets: Ints, ranks: Ints) -> Ints:
     sums = np.zeros((len(offsets) - 1, 3), np.int32)
     for post in range(len(sums)):
         for at in range(offsets[post], offsets[post + 1]):
-            rerank(sums, post, 0, ranks[at])
+            rerank(sums, post, 0, rank_log(ranks[at]))
     return sums
 
 
@@ -53,7 +52,8 @@ def norms(sums: Ints, first_post: int) -> Floats:
 
 
 @compiled_in_place
-def _log(rank: int) -> int:
+def rank_log(rank: int) -> int:
+    """log(rank + 0.5), nearly, in LOG_UNIT."""
     log = 0
     while rank >= len(_LOGS):
         rank, log = rank >> 4, log + _LOG_16

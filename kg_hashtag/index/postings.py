@@ -212,11 +212,12 @@ def _renumber(heads: Ints, arena: Ints, vacant: Ints, moved: Renumbering) -> Non
     for number in range(len(heads)):
         if heads[number, NEWEST] >= first:
             start = int(heads[number, START])
-            end = start + heads[number, LENGTH]
+            end = start + int(heads[number, LENGTH])
             kept = first_at_least(arena, start, end, first)
             for at in range(kept, end):
-                arena[kept] = numbers[arena[at] - first]
-                kept += arena[kept] != REMOVED
+                value = numbers[arena[at] - first]
+                if value != REMOVED:
+                    arena[kept], kept = value, kept + 1
             heads[number, LENGTH] = kept - start
             if kept > start:
                 heads[number, NEWEST] = arena[kept - 1]

@@ -20,7 +20,7 @@ def removing(removed: Ints, count: int) -> Renumbering:
     first = int(removed[0]) if len(removed) else count
     is_kept = np.ones(count - first, np.bool_)
     is_kept[removed - first] = False
-    numbers = first - 1 + is_kept.cumsum()
+    numbers = first - 1 + is_kept.cumsum(dtype=np.int32)
     numbers[removed - first] = REMOVED
     return Renumbering(first, numbers)
 
@@ -30,4 +30,4 @@ def inserting(inserted: Ints, count: int) -> Renumbering:
     first = int(inserted[0])
     is_old = np.ones(count + len(inserted) - first, np.bool_)
     is_old[inserted - first] = False
-    return Renumbering(first, first + is_old.nonzero()[0])
+    return Renumbering(first, first + is_old.nonzero()[0].astype(np.int32))

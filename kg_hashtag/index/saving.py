@@ -13,7 +13,7 @@ from kg_hashtag.index.columns import Columns
 from kg_hashtag.store.database import Revision, Store
 
 INDEX_FILE, CACHE_FOLDER, LOCK_FILE = "index.bin", "cache", "index.lock"
-LAYOUT = 9
+LAYOUT = 10
 """Raise it when the same posts and knowledge would give other arrays: all files are rebuilt."""
 SPARE = 1 / 16
 """A column is saved with room to grow by this share, so that appending need not copy it."""

@@ -126,6 +126,15 @@ def rank_of(lists: TermLists, key: Key, post: int, limit: int) -> int:
 
 
 @compiled_in_place
+def fetch(lists: TermLists, slots: Ints, sink: Ints) -> None:
+    """Bring these lists' ends into the cache. A loop this short waits for many at once."""
+    for at in range(len(slots)):
+        number = max(int(lists.entries[slots[at]]), 0)
+        end = int(lists.heads[number, START]) * CELL + int(lists.heads[number, BYTES])
+        sink[at] = lists.gaps[max(end - 1, 0)]
+
+
+@compiled_in_place
 def _trailer(lists: TermLists, start: int, page: int) -> tuple[int, int]:
     cell = (start + (page + 1) * PAGE - TRAILER) // CELL
     return int(lists.cells[cell]), int(lists.cells[cell + 1])

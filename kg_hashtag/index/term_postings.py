@@ -141,15 +141,6 @@ def lacking_cells(lists: TermLists, space: Space, slot: int, changes: int) -> in
 
 
 @compiled_in_place
-def fetch(lists: TermLists, slots: Ints, sink: Ints) -> None:
-    """Bring these lists' ends into the cache. A loop this short waits for many at once."""
-    for at in range(len(slots)):
-        number = max(int(lists.entries[slots[at]]), 0)
-        end = int(lists.heads[number, START]) * CELL + int(lists.heads[number, BYTES])
-        sink[at] = lists.gaps[max(end - 1, 0)]
-
-
-@compiled_in_place
 def write_after(lists: TermLists, space: Space, slot: int, kept: Cursor, ids: Ints) -> None:
     """Replace what follows the cursor."""
     heads, number = lists.heads, int(lists.entries[slot])

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from kg_hashtag.index.columns import Column
-from kg_hashtag.index.copies import find_copies, may_change
+from kg_hashtag.index.copies import find_copies, level_of, may_change
 from kg_hashtag.index.index import Index
-from kg_hashtag.index.norms import norms, rerank
+from kg_hashtag.index.norms import norms, rank_log, rerank
 from kg_hashtag.index.post_vectors import packed
-from kg_hashtag.index.term_lists import TermLists, read_newest, seek_in
-from kg_hashtag.index.term_postings import Space, fetch, lacking_cells, write_after
+from kg_hashtag.index.term_lists import TermLists, fetch, read_newest, seek_in
+from kg_hashtag.index.term_postings import Space, lacking_cells, write_after
 from kg_hashtag.index.terms import Terms, terms_of
 from kg_hashtag.knowledge.embeddings import text_vectors
 from kg_hashtag.numeric.arrays import Flags, Ints, Rows
@@ -36,7 +36,7 @@ class _LaterPosts(NamedTuple):
     first: int
     ids: Ints
     norm_sums: Ints
-    probe_ranks: Ints
+    probe_levels: Ints
     may_be_misjudged: Flags
 
 
@@ -66,13 +66,13 @@ def remove_texts(index: Index, posts: Ints) -> None:
 
 def _ranked_columns(index: Index) -> tuple[Column, ...]:
     """Those that depend on the earlier posts."""
-    return index.post_norm, index.post_norm_sums, index.post_is_copy, index.post_probe_rank
+    return index.post_norm, index.post_norm_sums, index.post_is_copy, index.post_probe_level
 
 
 def _judge(index: Index, posts: Ints, words: Rows, terms: Terms, ranks: Ints) -> None:
     earlier = index.term_posts.lists, index.post_words.coded.rows, len(index.words)
     found = find_copies(posts, words, terms, ranks, *earlier)
-    index.post_is_copy.values[posts], index.post_probe_rank.values[posts] = found
+    index.post_is_copy.values[posts], index.post_probe_level.values[posts] = found
 
 
 def _correct_from(index: Index, first: int, may_be_misjudged: Flags) -> None:
@@ -95,7 +95,7 @@ def _toggle(index: Index, posts: Ints, terms: Terms) -> tuple[Ints, Flags]:
         first,
         postings.ids.values[first:],
         index.post_norm_sums.values[first:],
-        index.post_probe_rank.values[first:],
+        index.post_probe_level.values[first:],
         np.zeros(len(postings.ids) - first, np.bool_),
     )
     ranks = np.empty(len(toggled), np.int32)
@@ -136,6 +136,7 @@ def _rewrite(
     later: _LaterPosts,
     ranks: Ints,
 ) -> tuple[int, int]:
+    """Write each term's list anew from its first toggled post on. See `TermPostings.write`."""
     held = np.empty(max(len(later.ids) + 1, FETCHED_AHEAD), np.int32)
     ids = np.empty(len(later.ids), np.int32)
     for term in range(first_term, len(slots)):
@@ -167,14 +168,18 @@ def _merge(
     adds_to_norm, at, count = kind not in (HASHTAG, HOST), 0, 0
     for change in range(len(toggled) + 1):
         post = int(toggled[change]) if change < len(toggled) else UNLIMITED
+        has_new_holders = True  # A previous one for the next post, or a first one for all
         while held[at] < post:
             other = held[at] - later.first
             ids[count] = later.ids[other]
             at, count = at + 1, count + 1
+            old, new = rank_log(earlier + at), rank_log(earlier + count)
             if adds_to_norm:
-                rerank(later.norm_sums, other, earlier + at, earlier + count)
-            if may_change(kind, earlier + at, earlier + count, later.probe_ranks[other]):
+                rerank(later.norm_sums, other, old, new)
+            old_level, level = level_of(old), level_of(new)
+            if may_change(kind, old_level, level, has_new_holders, later.probe_levels[other]):
                 later.may_be_misjudged[other] = True
+            has_new_holders = not earlier
         if post == UNLIMITED:
             break
         if held[at] == post:
@@ -184,5 +189,5 @@ def _merge(
             count += 1
             ranks[change] = earlier + count
             if adds_to_norm:
-                rerank(later.norm_sums, post - later.first, 0, earlier + count)
+                rerank(later.norm_sums, post - later.first, 0, rank_log(earlier + count))
     return count

@@ -36,8 +36,16 @@ def tagged_posts(store: Store, start: Position = BEGINNING) -> Iterator[TaggedPo
 
 
 def tagged_posts_at(store: Store, rows: Sequence[int]) -> Iterator[TaggedPosts]:
-    """Those of these rows that hold a post with a hashtag."""
-    return _tagged(store, f"row {IN_LIST}", [as_list([int(row) for row in rows])])
+    """Those of these rows that hold a post with a hashtag, in time order."""
+    wanted = [int(row) for row in rows]
+    with store.reading() as sql:
+        if len(wanted) > BATCH_SIZE:  # Sorted first, so that SQLite need not sort all their texts.
+            in_order = f"SELECT row FROM posts WHERE row {IN_LIST} ORDER BY moment, row"
+            wanted = [row for (row,) in sql.execute(in_order, [as_list(wanted)])]
+        for start in range(0, len(wanted), BATCH_SIZE):
+            yield from _tagged(
+                store, f"row {IN_LIST}", [as_list(wanted[start : start + BATCH_SIZE])]
+            )
 
 
 def all_posts(store: Store) -> Iterator[Post]:

@@ -61,11 +61,13 @@ class TagVerbs(OpenFolder):
     @verb(requests.Alias)
     def alias(self, asked: requests.Alias) -> dict[str, str]:
         aliases.alias(self.corpus.store, asked.tag, asked.target)
+        self.corpus.update_file()
         return self.aliases()
 
     @verb(requests.Unalias)
     def unalias(self, asked: requests.Unalias) -> dict[str, str]:
         aliases.unalias(self.corpus.store, asked.tag)
+        self.corpus.update_file()
         return self.aliases()
 
     @verb(requests.Aliases)

@@ -25,6 +25,7 @@ from kg_hashtag.numeric.hashing import letter_keys
 from kg_hashtag.records.limits import UNLIMITED
 from kg_hashtag.records.moments import to_moment
 from kg_hashtag.records.posts import Deletion
+from kg_hashtag.store import posts
 from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.posts import tagged_posts
 from kg_hashtag.text.tokens import tokenise
@@ -311,6 +312,17 @@ def test_a_change_to_most_posts_builds_a_new_index(recommender, builds, monkeypa
     recommender.add(archive.new_posts(100, old=True))
     assert_like_new(recommender)
     assert len(builds) == 3
+
+
+def test_posts_that_come_in_several_batches_keep_their_order(recommender, builds, monkeypatch):
+    monkeypatch.setattr(posts, "BATCH_SIZE", 7)
+    archive = Archive(0)
+    for old in (False, True):
+        recommender.add(archive.new_posts(60, old=old))
+        assert_like_new(recommender)
+    recommender.alias("cats", "jazz")
+    assert_like_new(recommender)
+    assert len(builds) == 1
 
 
 def test_the_topics_of_imported_knowledge_outlast_an_erasure(recommender):
