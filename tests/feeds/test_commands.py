@@ -1,16 +1,16 @@
 """Following from the command line, and under a running service."""
 
 import json
+import subprocess
+import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 import psutil
 
 from kg_hashtag import Client
-from kg_hashtag.service import server
-from kg_hashtag.service.guard import Access
 from tests.feeds.platforms import Answer
 
 DRAFT = "Counted birds by the river"
@@ -81,17 +81,22 @@ def test_nothing_else_touches_the_network(site, ann, cli):
 
 
 @contextmanager
-def serving(recommender):
-    access = Access(2**20)
-    with server.listen("127.0.0.1", 0, access) as listener:
-        served = server.make_server(recommender, access)
-        thread = threading.Thread(target=served.run, args=[[listener]])
-        thread.start()
+def serving():
+    """Its address, and a way to list its refreshes."""
+
+    def refreshes():
+        found = []
+        for child in service.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                found += [child] if "refresh" in child.cmdline() else []
+        return found
+
+    command = [sys.executable, "-m", "kg_hashtag", "serve", "--port=0"]
+    with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as service:
         try:
-            yield server.address_of(listener)
+            yield service.stdout.readline().split()[2], refreshes
         finally:
-            served.should_exit = True
-            thread.join()
+            service.terminate()
 
 
 def until(condition):
@@ -106,15 +111,16 @@ def test_a_service_keeps_up_and_answers_while_a_server_stalls(site, ann, recomme
     recommender.follow(ann, every=0.001)
     site.post(text="A heron #Herons")
     del site.posts[1]
-    with serving(recommender) as url, Client(url) as client:
+    with serving() as (url, refreshes), Client(url) as client:
         until(is_in_step)
         released = threading.Event()
         site.fail("", lambda right: released.wait(120) and right)
         until(lambda: not site.faults)
+        [stalled] = refreshes()
         found = client.suggest("A heron", method="popular", min_score=0)
         assert "Herons" in [one.tag for one in found]
         for verb in ("follow", "unfollow", "follows", "refresh"):
             reply = httpx.post(f"{url}/v1/{verb}", json={"source": site.url}, trust_env=False)
             assert reply.status_code == 404
-    assert [child for child in psutil.Process().children() if "refresh" in child.cmdline()] == []
+    assert not stalled.is_running()
     released.set()
