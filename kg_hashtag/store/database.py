@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import gettempdir
@@ -33,6 +33,8 @@ FILE_NAME = "store.sqlite"
 _TICK_OFF = "DELETE FROM erasures WHERE number <= ?"
 ATTEMPT_SECONDS = 2
 """A writer waits in short attempts, between which it can say so and be interrupted."""
+LARGE_WRITE = 50_000
+"""Changed rows. The log holds a second copy of them, which would stay until the next write."""
 
 
 class Store:
@@ -82,15 +84,19 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Write]:
         """All or nothing, and on disk once the block ends. Any change makes a new revision."""
-        with self._sole_writer() as sql, sql:
-            self._patiently(lambda: sql.execute("BEGIN IMMEDIATE"))
-            if self._checked_format(sql) < FORMAT_VERSION:
-                upgrade(sql)
-            changes_before = sql.total_changes
-            write = Write(sql)
-            yield write
-            if sql.total_changes - write.bookkeeping != changes_before:
-                write.record()
+        with self._sole_writer() as sql:
+            with sql:
+                self._patiently(lambda: sql.execute("BEGIN IMMEDIATE"))
+                if self._checked_format(sql) < FORMAT_VERSION:
+                    upgrade(sql)
+                changes_before = sql.total_changes
+                write = Write(sql)
+                yield write
+                if sql.total_changes - write.bookkeeping != changes_before:
+                    write.record()
+            if sql.total_changes - changes_before > LARGE_WRITE:
+                with suppress(sqlite3.OperationalError):  # The write is safe in the log.
+                    _empty_log(sql)
 
     def scrub(self, erasure: int) -> None:
         """Leave no byte of a deleted row in the file or its log, and tick off this erasure."""
@@ -98,9 +104,7 @@ class Store:
             if is_sparse(sql) or not can_wipe(sql):
                 self._patiently(lambda: sql.execute("VACUUM"))
             pages = self._wiper.suspect_pages(sql)
-            # A checkpoint reports in its first column that a reader still needs the log.
-            checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)"
-            self._patiently(lambda: not sql.execute(checkpoint).fetchall()[0][0])
+            self._patiently(lambda: _empty_log(sql))
             if can_wipe(sql):
                 self._wiper.wipe(sql, pages)
             self._patiently(lambda: sql.execute(_TICK_OFF, [erasure]))
@@ -220,3 +224,9 @@ class TemporaryStore(Store):
     def _sole_writer(self) -> Iterator[sqlite3.Connection]:
         with self._read_lock, translated(self.path):
             yield self._reader.sql
+
+
+def _empty_log(sql: sqlite3.Connection) -> bool:
+    """False if a reader still needs it."""
+    [(is_needed, _, _)] = sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return not is_needed

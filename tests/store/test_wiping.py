@@ -11,7 +11,7 @@ from datetime import timedelta
 import pytest
 
 from kg_hashtag.records.posts import Deletion
-from kg_hashtag.store import wiping
+from kg_hashtag.store import database, wiping
 from kg_hashtag.store.database import Store
 from kg_hashtag.store.forgetting import pending_erasure
 from kg_hashtag.store.ingest import Ingest
@@ -128,3 +128,11 @@ def test_a_store_keeps_its_locks_when_another_wipes_and_closes(store):
     visit = "c = sqlite3.connect(sys.argv[1]); c.execute('PRAGMA user_version'); c.close()"
     subprocess.run([sys.executable, "-c", f"import sqlite3, sys; {visit}", store.path], check=True)
     assert store.path.with_name("store.sqlite-wal").exists()
+
+
+def test_a_large_write_leaves_no_second_copy_in_the_log(store, monkeypatch):
+    log = store.path.with_name("store.sqlite-wal")
+    assert log.stat().st_size
+    monkeypatch.setattr(database, "LARGE_WRITE", 10)
+    put(store, [tweet("#a", id=str(number)) for number in range(10)])
+    assert not log.stat().st_size
