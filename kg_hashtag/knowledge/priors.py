@@ -102,11 +102,9 @@ def lemma_claims(
     owners, is_wordnet, is_own = rows.owners(), origins == FROM_WORDNET, ranks == OWN_RANK
     # Rows are in rank order, so WordNet's senses follow the user's own.
     places = rows.places() + 1 - np.bincount(owners, is_own, len(lemmas))[owners]
-    weights = np.select(
-        [is_wordnet, is_own, origins == FROM_STARTER],
-        [np.sqrt(uses + 1.0) / places.clip(1) ** RANK_POWER, OWN_WEIGHT, STARTER_WEIGHT],
-        GENERAL_WEIGHT,
-    )
+    weights = np.where(origins == FROM_STARTER, STARTER_WEIGHT, GENERAL_WEIGHT)
+    weights[is_wordnet] = np.sqrt(uses[is_wordnet] + 1.0) / places[is_wordnet] ** RANK_POWER
+    weights[is_own] = OWN_WEIGHT
     is_one_word = np.array([JOINER not in lemma for lemma in lemmas], np.bool_)[owners]
     is_bare_name = is_one_word & (table.kinds[concepts] == NAME) & ~lexicon.is_place[concepts]
     scores = USES_POWER * np.log(uses + 1.0) + OWN_SCORE * is_own

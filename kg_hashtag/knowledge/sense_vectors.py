@@ -68,7 +68,8 @@ class SenseVectors:
 
     def holding(self, concepts: Ints) -> Ints:
         """A row for every concept, of which at least these are filled in."""
-        if len(new := np.unique(concepts[~self._is_done[concepts]])):
+        if len(missing := concepts[~self._is_done[concepts]]):
+            new = np.unique(missing)
             above, below = (rows.take(new) for rows in self._neighbours)
             self._describe(np.concatenate((new, above.values, below.values)))
             around = sum(_unit(summed(rows, self._described)) for rows in (above, below))
