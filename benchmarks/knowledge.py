@@ -16,12 +16,9 @@ from scipy.stats import spearmanr
 from benchmarks.harness import print_table, shares, three_figures
 from kg_hashtag import Recommender
 from kg_hashtag.knowledge.measures import closeness
-from kg_hashtag.knowledge.projection import project
 from kg_hashtag.knowledge.sources import (
-    WORDNET,
     Knowledge,
     built_in,
-    family_of,
 )
 from kg_hashtag.knowledge.splitting import Splitter
 from kg_hashtag.knowledge.table import NAME, NOUN
@@ -86,12 +83,12 @@ def main() -> None:
             seconds = three_figures(time.process_time() - started)
             rows.append([file.name, report.concepts, report.aligned, report.words, seconds])
         print_table("Importing", ["File", "Concepts", "Aligned", "Words", "CPU seconds"], rows)
-        graph = project(recommender.corpus.store, [], {})
-        own = {iri for iri, _, source in graph.concepts if source == "ontowordnet"}
-        aligned = {
-            a for a, kind, b in graph.relations if kind == "SYNONYM" and family_of(b) == WORDNET
-        }
-        print(f"OntoWordNet classes aligned: {len(own & aligned)} of {len(own)}.\n")
+        match = "MATCH (own:Concept {source: 'ontowordnet'})"
+        own = recommender.cypher(f"{match} RETURN own.iri")
+        aligned = recommender.cypher(
+            match + "-[:SYNONYM]->(:Concept {source: 'wordnet'}) RETURN DISTINCT own.iri"
+        )
+        print(f"OntoWordNet classes aligned: {len(aligned)} of {len(own)}.\n")
 
 
 if __name__ == "__main__":

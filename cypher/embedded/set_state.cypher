@@ -1,1 +1,2 @@
-CREATE (:GraphSync {dataset: $dataset, state: $state})
+MERGE (sync:GraphSync {dataset: $dataset})
+SET sync.state = $state

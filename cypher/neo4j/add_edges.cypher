@@ -1,8 +1,9 @@
-// A row is one node's edges of one type, column by column. Not every type has properties.
-UNWIND $rows AS row
-MATCH (source:<label> {dataset: $dataset, <key>: row.source})
-USING INDEX source:<label>(dataset, <key>)
-UNWIND range(0, size(row.targets) - 1) AS i
-MATCH (target:<target> {dataset: $dataset, <target_key>: row.targets[i]})
-USING INDEX target:<target>(dataset, <target_key>)
-CREATE (source)-[:<kind> {count: row.count[i], weight: row.weight[i]}]->(target)
+// The edges of $names[n] are those from $offsets[n] on, among the $ends and the other columns.
+UNWIND range(0, size($names) - 1) AS n
+MATCH (node:<label> {dataset: $dataset, <key>: $names[n]})
+USING INDEX node:<label>(dataset, <key>)
+UNWIND range($offsets[n], $offsets[n + 1] - 1) AS i
+MATCH (other:<other> {dataset: $dataset, <other_key>: $ends[i]})
+USING INDEX other:<other>(dataset, <other_key>)
+CREATE (node)<edge>(other)
+SET edge += {<properties>}

@@ -41,13 +41,11 @@ def cypher(
 ) -> None:
     """Query the graph in Cypher. $dataset is always bound."""
     from kg_hashtag.graph.queries import statements_of
-    from kg_hashtag.text.hashtags import key_of
 
     if as_json and as_csv:
         raise InputError("Choose --json or --csv, not both.")
     show = say_json if as_json else _say_csv if as_csv else _say_rows
-    # The cookbook takes only words and hashtags, and compares them as the graph keeps them.
-    parsed = key_of if cookbook else _value
+    parsed = _key if cookbook else _value
     values = {name: parsed(text) for name, text in assigned(parameters).items()}
     script = _script(query, file, cookbook)
     with open_home(home) as recommender:
@@ -106,6 +104,13 @@ def _prompt(run: Callable[[str], None]) -> None:
             say()
         except EOFError:
             return
+
+
+def _key(text: str) -> str:
+    """The cookbook takes only words, hashtags and authors, as the graph keeps them."""
+    from kg_hashtag.text.hashtags import key_of
+
+    return key_of(text.strip().removeprefix("@"))
 
 
 def _value(text: str) -> Any:

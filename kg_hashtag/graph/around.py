@@ -56,12 +56,13 @@ class Around:
             edges.append(GraphEdge(term, middle, "TAGGED", row["weight"]))
         concepts = ask("around_concepts", key=key, k=k)
         for row in concepts:
-            edges.append(GraphEdge(middle, node("concept", row["iri"], row["label"]), "DENOTES"))
+            meant = node("concept", row["iri"], row["label"])
+            edges.append(GraphEdge(middle, meant, "DENOTES", row["confidence"]))
         if concepts:
             relations = ask("around_relations", iris=[row["iri"] for row in concepts])
             for row in sorted(relations, key=lambda row: [*row.values()])[: k - len(concepts)]:
-                further = node("concept", row["iri"], row["label"])
-                edges.append(GraphEdge(f"concept:{row['source']}", further, row["kind"]))
+                ends = f"concept:{row['source']}", node("concept", row["iri"], row["label"])
+                edges.append(GraphEdge(*ends, row["kind"], predicate=row["predicate"] or None))
         return Neighbourhood(list(nodes.values()), edges)
 
     def _related_rows(self, k: int) -> list[Row]:

@@ -1,30 +1,30 @@
 """Ladybug, in one file of the data folder.
 
 Its bulk load is not crash-atomic and its readers do not exclude a writer. So the file is never
-changed: a new one is built beside it, checked, and renamed into place. Ladybug also opens a damaged
-file without complaint, so a checksum of its bytes follows them.
+changed: a copy or a new one is written beside it, checked, and renamed into place. Ladybug also
+opens a damaged file without complaint, so a checksum of its bytes follows them.
 """
 
-import csv
-import glob
 import os
 import re
 import shutil
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from kg_hashtag.disk import arrays
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, Tables, first_line
-from kg_hashtag.graph.queries import parameter_names, query_text, statements_of, words_of
+from kg_hashtag.graph.delta import Delta
+from kg_hashtag.graph.embedded_sync import EmbeddedSync
+from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, first_line, time_text
+from kg_hashtag.graph.queries import parameter_names, query_text, words_of
 
 if TYPE_CHECKING:
     from ladybug import Connection
@@ -41,7 +41,7 @@ _QUESTION = re.compile(
 
 
 class Embedded(Engine):
-    """Callers of `write`, `replace` and `delete` hold the folder's sync lock."""
+    """Callers of `write`, `apply` and `delete` hold the folder's sync lock."""
 
     name = "embedded"
 
@@ -88,24 +88,24 @@ class Embedded(Engine):
 
     def write(self, query: str, parameters: Parameters) -> list[Row]:
         with self._new_file() as path:
-            shutil.copyfile(self.path, path)
-            os.truncate(path, path.stat().st_size - CHECKSUM_BYTES)
+            self._copy_to(path)
             with _connected(path) as connection:
                 return self._run(connection, query, parameters)
 
-    def replace(self, tables: Tables, state: SyncState) -> tuple[int, int]:
+    def apply(self, delta: Delta, state: SyncState) -> None:
         with self._new_file() as path:
+            if not delta.is_whole:
+                self._copy_to(path)
             with _connected(path) as connection:
-                for statement in statements_of(query_text("schema", self.name)):
-                    connection.execute(statement)
-                self._load(connection, tables, state)
+                sync = self._sync_on(connection)
+                sync.write(delta)
+                counts = sync.counts()
+                finished = {"state": replace(state, counts=counts).encoded()}
+                self._run(connection, query_text("set_state", self.name), finished)
             with _connected(path, True) as connection:
-                found = self._run(connection, query_text("counts", self.name), {})
-            if {row["name"]: row["total"] for row in found if row["total"]} != {
-                name: total for name, total in state.counts.items() if total
-            }:
-                raise GraphError(f"{self.path} lost rows as it was written. Is the disk full?")
-        return sum(len(nodes.rows) for nodes in tables.nodes.values()), 0
+                saved = self._run(connection, query_text("state", self.name), {})
+                if (saved, self._sync_on(connection).counts()) != ([finished], counts):
+                    raise GraphError(f"{self.path} lost rows as it was written. Is the disk full?")
 
     def delete(self) -> None:
         self.close()
@@ -121,30 +121,15 @@ class Embedded(Engine):
         self._connection = None
         self._opened.close()
 
-    def _load(self, connection: "Connection", tables: Tables, state: SyncState) -> None:
-        def copy(table: str, rows: Iterable[Sequence[object]], ends: str = "") -> None:
-            file = self._scratch / "rows.csv"
-            with file.open("w", encoding="utf-8", newline="") as stream:
-                csv.writer(stream).writerows(rows)
-            if file.stat().st_size:
-                quoted = re.sub(r"['\\]", r"\\\g<0>", glob.escape(str(file)))
-                connection.execute(
-                    query_text("copy", self.name, table=table, file=quoted, ends=ends)
-                )
+    def _copy_to(self, path: Path) -> None:
+        shutil.copyfile(self.path, path)
+        os.truncate(path, path.stat().st_size - CHECKSUM_BYTES)
 
-        self._run(connection, query_text("set_state", self.name), {"state": state.encoded()})
-        names = {}
-        for label, nodes in tables.nodes.items():
-            copy(label, ((*row, self.dataset) for row in nodes.rows))
-            names[label] = np.array(nodes.names(), dtype=object)
-        for edges in tables.edges:
-            columns = [
-                names[edges.source][edges.targets.owners()],
-                names[edges.target][edges.targets.values],
-                *edges.properties.values(),
-            ]
-            rows = zip(*(column.tolist() for column in columns), strict=True)
-            copy(edges.kind, rows, f", from = '{edges.source}', to = '{edges.target}'")
+    def _sync_on(self, connection: "Connection") -> EmbeddedSync:
+        def run(query: str, values: Parameters) -> list[Row]:
+            return _rows(connection.execute(query, dict(values)))
+
+        return EmbeddedSync(run, self.dataset, self._scratch)
 
     @contextmanager
     def _new_file(self) -> Iterator[Path]:
@@ -171,11 +156,9 @@ class Embedded(Engine):
     def _run(self, connection: "Connection", query: str, values: Parameters) -> list[Row]:
         values = {"dataset": self.dataset, **values}
         try:
-            result: Any = connection.execute(
-                query, {name: values[name] for name in parameter_names(query)}
+            return _rows(
+                connection.execute(query, {name: values[name] for name in parameter_names(query)})
             )
-            with result:
-                return [_plain(row) for row in result.rows_as_dict()]
         except (RuntimeError, IndexError, TypeError, ValueError) as error:
             if "read-only" in str(error):
                 raise GraphError("This query writes. Allow that with --write.") from error
@@ -232,6 +215,11 @@ def _connected(path: Path, read_only: bool = False) -> Iterator["Connection"]:
         raise GraphError(f"Cannot use {path}.{hint} Ladybug says: {cause}.") from error
 
 
+def _rows(result: Any) -> list[Row]:
+    with result:
+        return [_plain(row) for row in result.rows_as_dict()]
+
+
 def _plain(value: Any) -> Any:
     """As Neo4j's rows look: a node or an edge is the properties that it has."""
     if value is None or isinstance(value, str | int | float):
@@ -240,6 +228,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral() else float(value)
+    if isinstance(value, datetime):
+        return time_text(value)
     if not isinstance(value, dict):
         return str(value)
     if "_NODES" in value:

@@ -1,61 +1,37 @@
-"""What the two engines have in common: the tables that they take, and what they say of a sync."""
+"""What the two engines have in common: the changes that they take, and what they say of a sync."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import msgspec
 
 from kg_hashtag.errors import GraphError
+from kg_hashtag.graph.delta import Delta
+from kg_hashtag.graph.folder import FolderRecord
 from kg_hashtag.graph.queries import query_text
 from kg_hashtag.graph.shape import Shape
-from kg_hashtag.index.snapshots import Watermark
 from kg_hashtag.knowledge.sources import starter_digest
-from kg_hashtag.numeric.arrays import Floats, Rows
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.database import Revision
 
 Row = dict[str, Any]
 Parameters = Mapping[str, Any]
 
-LAYOUT = 2
+LAYOUT = 3
 """Raise it when nodes or edges change their meaning: a graph in another layout is stale."""
-KEY_OF = {"Term": "text", "Hashtag": "key", "Concept": "iri"}
-"""The property that names the nodes with each label."""
 
 
-class Nodes(NamedTuple):
-    label: str
-    columns: Sequence[str]
-    """In the order of the embedded schema, with the key first."""
-    rows: Sequence[Sequence[Any]]
+class Reading(NamedTuple):
+    """When the meanings of all terms, hashtags and posts were last worked out."""
 
-    def names(self) -> list[str]:
-        return [row[0] for row in self.rows]
-
-
-class Edges(NamedTuple):
-    """The edges of one type from the nodes with one label to those with another."""
-
-    kind: str
-    source: str
-    target: str
-    targets: Rows
-    """For each source node, positions in the target's table."""
-    properties: dict[str, Floats]
-
-
-class Tables(NamedTuple):
-    nodes: dict[str, Nodes]
-    edges: list[Edges]
-
-    def counts(self) -> dict[str, int]:
-        counts = {label: len(nodes.rows) for label, nodes in self.nodes.items()}
-        for edges in self.edges:
-            counts[edges.kind] = counts.get(edges.kind, 0) + len(edges.targets.values)
-        return counts
+    knowledge: str = ""
+    basis: str = ""
+    posts_since: int = 0
+    """How many have been added, edited or removed since."""
 
 
 @dataclass(frozen=True)
@@ -73,15 +49,30 @@ class SyncState:
     counts: dict[str, int]
     complete: bool = True
     edition: str = ""
+    post_text: bool = True
+    reading: Reading = field(default_factory=Reading)
+    tables: dict[str, str] = field(default_factory=dict)
+    """The digest of each of the store's tables that is there for replicas."""
+    sources: list[int] = field(default_factory=list)
+    lineage: str = ""
+    """The same from one sync to the next, until the dataset is replaced."""
+    token: str = ""
+    """New with each sync that may have changed a node."""
+
+    @property
+    def layout(self) -> int:
+        """The first release named none."""
+        return int(self.edition.partition("-")[0] or 1)
 
     @cached_property
     def blocklist(self) -> Blocklist:
         return Blocklist(self.blocks, self.aliases)
 
-    def reflects(self, watermark: Watermark, shape: Shape) -> bool:
-        """Any revision counts, since the graph also holds blocks, aliases and concepts."""
-        held = Watermark(self.revision, self.posts), self.shape, self.edition
-        return self.complete and held == (watermark, shape, edition())
+    def reflects(self, revision: Revision, posts: int, record: FolderRecord) -> bool:
+        """Posts are compared too, since one dated in the future counts once it is due."""
+        held = self.revision, self.posts, self.shape, self.post_text, self.edition
+        wanted = revision, posts, record.shape, record.post_text, edition()
+        return self.complete and held == wanted
 
     def encoded(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -95,7 +86,7 @@ class Engine(ABC):
     """Safe to print."""
     dataset: str
 
-    def ask(self, name: str, blanks: Parameters | None = None, **parameters: Any) -> list[Row]:
+    def ask(self, name: str, blanks: Parameters | None = None, /, **parameters: Any) -> list[Row]:
         """Run one of the packaged queries."""
         return self.read(query_text(name, self.name, **blanks or {}), parameters)
 
@@ -118,8 +109,8 @@ class Engine(ABC):
     def write(self, query: str, parameters: Parameters) -> list[Row]: ...
 
     @abstractmethod
-    def replace(self, tables: Tables, state: SyncState) -> tuple[int, int]:
-        """Make the dataset equal to the tables; return how many nodes were written and removed."""
+    def apply(self, delta: Delta, state: SyncState) -> None:
+        """Write the changes, and then the state with the counts of what the graph now holds."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -128,6 +119,11 @@ class Engine(ABC):
 def edition() -> str:
     """What a new release may change in a graph, with no new revision of the store."""
     return f"{LAYOUT}-{starter_digest()}"
+
+
+def time_text(time: datetime) -> str:
+    """As either engine's rows show a time. Ladybug's have no zone, and are in UTC."""
+    return time.replace(tzinfo=time.tzinfo or UTC).isoformat()
 
 
 def first_line(message: object) -> str:

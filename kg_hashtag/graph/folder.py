@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from kg_hashtag.disk.arrays import checksum
+from kg_hashtag.disk.arrays import checksum, remove
 from kg_hashtag.errors import GraphError, InputError
 from kg_hashtag.graph.shape import Shape
 
@@ -28,6 +28,7 @@ class FolderRecord:
     shape: Shape = field(default_factory=Shape)
     copies: tuple[str, ...] = ()
     """Each Neo4j dataset that was synced from this folder."""
+    post_text: bool = True
 
     @classmethod
     def read(cls, folder: Path) -> "FolderRecord":
@@ -59,6 +60,17 @@ class FolderRecord:
 class _Checked(msgspec.Struct):
     checksum: str
     record: msgspec.Raw
+
+
+def ledger_path(folder: Path, engine: str) -> Path:
+    return folder / f"graph.{engine}.ledger"
+
+
+def remove_ledgers(folder: Path) -> None:
+    """Also a half-written one. The next sync then trusts nothing but the graph itself."""
+    for engine in ("embedded", "neo4j"):
+        remove(path := ledger_path(folder, engine))
+        remove(path.with_suffix(".unfinished"))
 
 
 def was_ever_synced(folder: Path) -> bool:

@@ -1,6 +1,7 @@
 """The packaged Cypher files, and Cypher as text."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import resources
 
@@ -21,6 +22,16 @@ def query_text(name: str, engine: str, **blanks: object) -> str:
     own = _FILES / engine / f"{name}.cypher"
     text = (own if own.is_file() else _FILES / f"{name}.cypher").read_text(encoding="utf-8")
     return re.sub(r"<(\w+)>", lambda blank: str(blanks[blank[1]]), text)
+
+
+def assignments(names: Iterable[str], value: str) -> str:
+    """For a blank after SET. The value of each property is `value` with its name for `{}`."""
+    return ", ".join(f"node.{name} = {value.format(name)}" for name in sorted(names))
+
+
+def properties(names: Iterable[str], value: str) -> str:
+    """The same for a blank between braces."""
+    return ", ".join(f"{name}: {value.format(name)}" for name in names)
 
 
 def cookbook() -> dict[str, str]:

@@ -9,9 +9,11 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 from neo4j.graph import Entity, Path
+from neo4j.time import DateTime
 
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, Tables, first_line
+from kg_hashtag.graph.delta import Delta
+from kg_hashtag.graph.engine import Engine, Parameters, Row, SyncState, first_line, time_text
 from kg_hashtag.graph.server_sync import ServerSync
 
 CONNECT_SECONDS = 5
@@ -78,9 +80,9 @@ class Server(Engine):
         with self._session() as session:
             return _rows(session.run(query, {"dataset": self.dataset, **parameters}))
 
-    def replace(self, tables: Tables, state: SyncState) -> tuple[int, int]:
+    def apply(self, delta: Delta, state: SyncState) -> None:
         with self._session() as session:
-            return ServerSync(session, self.dataset, tables).run(state)
+            ServerSync(session, self.dataset).run(delta, state)
 
     def close(self) -> None:
         self._driver.close()
@@ -130,7 +132,7 @@ def _rows(result: neo4j.Result) -> list[Row]:
 
 
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, str | int | float | bytes):
         return value
     if isinstance(value, list):
         return [_plain(item) for item in value]
@@ -138,4 +140,6 @@ def _plain(value: Any) -> Any:
         return {name: _plain(item) for name, item in value.items()}
     if isinstance(value, Path):
         return _plain({"nodes": [*value.nodes], "relationships": [*value.relationships]})
+    if isinstance(value, DateTime):
+        return time_text(value.to_native())
     return str(value)

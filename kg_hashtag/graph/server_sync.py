@@ -1,133 +1,161 @@
-"""Bringing a Neo4j up to date by writing only the nodes that differ.
-
-Each node carries a digest of its properties and of the edges that leave it, written in the same
-transaction as they are. So the database itself says what is left to do after an interruption.
-"""
+"""Writing a sync into Neo4j: in batches, each node in one transaction with its edges and digest."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from hashlib import blake2b
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import neo4j
 import numpy as np
 
 from kg_hashtag.errors import GraphError
-from kg_hashtag.graph.engine import KEY_OF, Edges, SyncState, Tables
-from kg_hashtag.graph.queries import query_text, statements_of
-from kg_hashtag.numeric.arrays import Ints
+from kg_hashtag.graph.delta import EDGE_KINDS, KEY_OF, TIMES, Column, Delta, Edges, Nodes
+from kg_hashtag.graph.engine import SyncState
+from kg_hashtag.graph.queries import assignments, properties, query_text, statements_of
+from kg_hashtag.numeric.arrays import Flags
 
 BATCH_ROWS = 10_000
 REMOVAL_ROWS = 200
 """Each removed node takes its edges along."""
+TABLE_PART_BYTES = 2**22
 
-Statement = tuple[str, dict[str, Any]]
+
+class Statement(NamedTuple):
+    query: str
+    parameters: dict[str, Any]
+    counted: str = ""
+    """The label or type of what it makes and deletes."""
 
 
 class ServerSync:
-    def __init__(self, session: neo4j.Session, dataset: str, tables: Tables) -> None:
-        self._session, self._tables = session, tables
+    def __init__(self, session: neo4j.Session, dataset: str) -> None:
+        self._session = session
         self._claim = {"dataset": dataset, "claim": secrets.token_hex(8)}
-        self._names = {
-            label: np.array(nodes.names(), dtype=object) for label, nodes in tables.nodes.items()
-        }
+        self._counts = Counter[str]()
 
-    def run(self, state: SyncState) -> tuple[int, int]:
-        """Return how many nodes were written, and how many removed."""
-        for statement in statements_of(_query("schema")):
-            self._session.execute_write(_consume, statement, {})
+    def run(self, delta: Delta, state: SyncState) -> None:
+        if delta.counts is None:
+            for statement in statements_of(_query("schema")):
+                self._session.execute_write(_values, statement, {})
         unfinished = self._claim | {"state": replace(state, complete=False).encoded()}
-        self._session.execute_write(_consume, _query("set_state"), unfinished)
+        self._session.execute_write(_values, _query("set_state"), unfinished)
 
-        held = {label: self._held_digests(label) for label in KEY_OF}
-        for label, names in self._names.items():
-            new = [name for name in names if name not in held[label]]
-            self._in_batches(_query("add_nodes", label), new, BATCH_ROWS)
-        written = sum(self._write_changed(label, held[label]) for label in KEY_OF)
+        ends = {edges.other for nodes in delta.written for edges, _ in nodes.edges}
+        for nodes in delta.written:
+            if nodes.label in ends:
+                self._in_batches("add_nodes", nodes.label, nodes.names[nodes.is_new].tolist())
+        for nodes in delta.written:
+            for batch in _batches(nodes):
+                self._commit(_set_nodes(batch), *_set_edges(batch))
         # Last, when no node that is marked up to date has an edge to them.
-        gone = {label: [*held[label].keys() - set(self._names[label])] for label in KEY_OF}
-        for label, unwanted in gone.items():
-            self._in_batches(_query("remove_nodes", label), unwanted, REMOVAL_ROWS)
+        for label, names in delta.removed.items():
+            self._in_batches("remove_nodes", label, names, REMOVAL_ROWS)
+        for name, packed in delta.tables.items():
+            self._write_table(name, packed)
 
-        self._commit((_query("set_state"), {"state": state.encoded()}))
-        return written, sum(map(len, gone.values()))
+        if delta.counts is None or any(delta.removed.values()):
+            self._count_anew()
+        else:
+            self._counts.update(delta.counts)
+        counts = {name: self._counts[name] for name in (*KEY_OF, *EDGE_KINDS)}
+        finished = replace(state, counts=counts).encoded()
+        self._commit(Statement(_query("set_state"), {"state": finished}))
 
-    def _held_digests(self, label: str) -> dict[str, str]:
-        [(names, digests)] = self._session.execute_read(
-            _consume, _query("digests", label), self._claim
-        )
-        return dict(zip(names, digests, strict=True))
+    def _write_table(self, name: str, packed: bytes) -> None:
+        self._commit(Statement(_query("remove_table"), {"name": name}))
+        for start in range(0, len(packed), TABLE_PART_BYTES):
+            part = {"start": start, "content": packed[start : start + TABLE_PART_BYTES]}
+            self._commit(Statement(_query("add_table"), {"name": name, **part}))
 
-    def _write_changed(self, label: str, held: dict[str, str]) -> int:
-        nodes = self._tables.nodes[label]
-        leaving = [edges for edges in self._tables.edges if edges.source == label]
-        digests = self._digests(label, leaving)
-        changed = np.flatnonzero(
-            [held.get(row[0]) != digest for row, digest in zip(nodes.rows, digests, strict=True)]
-        )
-        sizes = 1 + sum(np.diff(edges.targets.offsets)[changed] for edges in leaving)
-        for batch in _batches(changed, np.asarray(sizes)):
-            rows = [
-                dict(zip(nodes.columns, nodes.rows[number], strict=True), digest=digests[number])
-                for number in batch
-            ]
-            self._commit(
-                (_query("reset_nodes", label), {"rows": rows}),
-                *(self._edge_statement(edges, batch) for edges in leaving),
-            )
-        return len(changed)
+    def _count_anew(self) -> None:
+        read, self._counts = self._session.execute_read, Counter()
+        for label in KEY_OF:
+            [[self._counts[label]]] = read(_values, _query("count_nodes", label), self._claim)
+            for kind, total in read(_values, _query("count_edges", label), self._claim):
+                self._counts[kind] += total
 
-    def _edge_statement(self, edges: Edges, sources: Sequence[int]) -> Statement:
-        offsets, rows = edges.targets.offsets, []
-        for source in sources:
-            part = slice(offsets[source], offsets[source + 1])
-            if part.stop > part.start:
-                targets = self._names[edges.target][edges.targets.values[part]].tolist()
-                row = {name: values[part].tolist() for name, values in edges.properties.items()}
-                rows.append(row | {"source": self._names[edges.source][source], "targets": targets})
-        blanks = {"kind": edges.kind, "target": edges.target, "target_key": KEY_OF[edges.target]}
-        return _query("add_edges", edges.source, **blanks), {"rows": rows}
-
-    def _digests(self, label: str, leaving: list[Edges]) -> list[str]:
-        rows = self._tables.nodes[label].rows
-        digests = [blake2b(repr(tuple(row)).encode(), digest_size=12) for row in rows]
-        for edges in leaving:
-            targets = self._names[edges.target][edges.targets.values].tolist()
-            values = np.column_stack([np.empty((len(targets), 0)), *edges.properties.values()])
-            bounds = pairwise(edges.targets.offsets.tolist())
-            for digest, (start, end) in zip(digests, bounds, strict=True):
-                digest.update(repr(targets[start:end]).encode() + values[start:end].tobytes())
-        return [digest.hexdigest() for digest in digests]
-
-    def _in_batches(self, query: str, rows: list[str], size: int) -> None:
+    def _in_batches(self, query: str, label: str, rows: list[Any], size: int = 0) -> None:
+        size = size or BATCH_ROWS
         for start in range(0, len(rows), size):
-            self._commit((query, {"rows": rows[start : start + size]}))
+            self._commit(
+                Statement(_query(query, label), {"rows": rows[start : start + size]}, label)
+            )
 
     def _commit(self, *statements: Statement) -> None:
         """In one transaction, unless a later sync from another machine has taken over."""
 
-        def work(transaction: neo4j.ManagedTransaction) -> None:
-            if not _consume(transaction, _query("hold_claim"), self._claim):
+        def work(transaction: neo4j.ManagedTransaction) -> Counter[str]:
+            if not _values(transaction, _query("hold_claim"), self._claim):
                 raise GraphError("Another sync of this dataset has started. Let it finish.")
-            for query, parameters in statements:
-                _consume(transaction, query, self._claim | parameters)
+            growth = Counter[str]()
+            for query, parameters, counted in statements:
+                done = transaction.run(query, self._claim | parameters).consume().counters
+                growth[counted] += done.nodes_created - done.nodes_deleted
+                growth[counted] += done.relationships_created - done.relationships_deleted
+            return growth
 
-        self._session.execute_write(work)
+        self._counts.update(self._session.execute_write(work))
+
+
+def _set_nodes(nodes: Nodes) -> Statement:
+    names = nodes.columns.keys() - {KEY_OF[nodes.label]}
+    settings = assignments(names - set(TIMES), "${}[i]")
+    if times := names & set(TIMES):
+        settings += ", " + assignments(times, "datetime(${}[i] + 'Z')")
+    columns = {name: values.tolist() for name, values in nodes.columns.items()}
+    return Statement(_query("set_nodes", nodes.label, assignments=settings), columns, nodes.label)
+
+
+def _set_edges(nodes: Nodes) -> Iterator[Statement]:
+    for edges, is_replaced in nodes.edges:
+        is_held = is_replaced & ~nodes.is_new
+        if "count" in edges.properties:
+            yield from _statement("recount_edges", nodes, edges, is_held)
+            is_replaced = is_replaced & nodes.is_new
+        else:
+            yield from _statement("remove_edges", nodes, edges, is_held)
+        yield from _statement("add_edges", nodes, edges, is_replaced & (_degrees(edges) > 0))
+
+
+def _statement(name: str, nodes: Nodes, edges: Edges, is_chosen: Flags) -> Iterator[Statement]:
+    """One of the three queries on edges, for the chosen nodes if there are any."""
+    if not is_chosen.any():
+        return
+    edges, names = edges.take(is_chosen.nonzero()[0]), nodes.names[is_chosen].tolist()
+    offsets, ends = edges.rows.offsets.tolist(), edges.names[edges.rows.values].tolist()
+    values = {property: column.tolist() for property, column in edges.properties.items()}
+    if name == "remove_edges":
+        values = {"names": names}
+    elif name == "add_edges":
+        values |= {"names": names, "offsets": offsets, "ends": ends}
+    else:
+        places = [{ends[at]: at for at in range(*bounds)} for bounds in pairwise(offsets)]
+        values["rows"] = list(zip(names, places, strict=True))
+    blanks = {"edge": edges.pattern, "other": edges.other, "other_key": KEY_OF[edges.other]}
+    blanks["properties"] = properties(edges.properties, "${}[i]")
+    yield Statement(_query(name, nodes.label, **blanks), values, edges.kind)
 
 
 def _query(name: str, label: str = "", **blanks: str) -> str:
     return query_text(name, "neo4j", label=label, key=KEY_OF.get(label), **blanks)
 
 
-def _consume(
+def _values(
     transaction: neo4j.ManagedTransaction, query: str, parameters: dict[str, Any]
 ) -> list[list[Any]]:
     return transaction.run(query, parameters).values()
 
 
-def _batches(numbers: Ints, sizes: Ints) -> Iterator[list[int]]:
-    """Runs of the numbers whose sizes add up to about BATCH_ROWS."""
+def _degrees(edges: Edges) -> Column:
+    return np.diff(edges.rows.offsets)
+
+
+def _batches(nodes: Nodes) -> Iterator[Nodes]:
+    """Runs of the nodes which, with the edges to write, make about BATCH_ROWS rows."""
+    sizes = np.ones(len(nodes.names), np.int64)
+    for edges, is_replaced in nodes.edges:
+        sizes += _degrees(edges) * is_replaced
     breaks = np.flatnonzero(np.diff(sizes.cumsum() // BATCH_ROWS)) + 1
-    return (batch.tolist() for batch in np.split(numbers, breaks) if len(batch))
+    return (nodes.take(run) for run in np.split(np.arange(len(sizes)), breaks) if len(run))

@@ -91,6 +91,12 @@ class ShapeSettings(WeightSettings):
     max_tags: Limit | None = None
 
 
+@dataclass(frozen=True)
+class SyncSettings(ShapeSettings):
+    post_text: bool | None = None
+    """No part of the shape, so that no preset puts the text back."""
+
+
 def overridden(defaults: Filled, settings: object) -> Filled:
     """A dataclass with those of its fields replaced that `settings` gives a value for."""
     given = {field.name: getattr(settings, field.name, None) for field in fields(defaults)}

@@ -2,25 +2,29 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
+from kg_hashtag.graph.holdings import Holdings
 from kg_hashtag.graph.shape import Shape, limit_of
 from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.index.floods import in_floods
 from kg_hashtag.index.index import Index
-from kg_hashtag.index.pairs import Pairs, Pruning, count_pairs, count_tag_pairs, tag_entropies
+from kg_hashtag.index.pairs import (
+    Pairs,
+    Pruning,
+    count_pairs,
+    count_tag_pairs,
+    count_tags_of,
+    tag_entropies,
+)
 from kg_hashtag.index.snapshots import Snapshots
-from kg_hashtag.numeric.arrays import Ints, Rows, offsets_of
-from kg_hashtag.numeric.matrices import Matrix, divided_by_row, first_distinct, matrix_of
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows, offsets_of
+from kg_hashtag.numeric.matrices import Matrix, divided_by_row, first_distinct, matrix_of, rows_of
 from kg_hashtag.records.limits import UNLIMITED
-
-MOST_TERMS_PER_POST = 300
-"""Only a post's first distinct words count, since pairs grow with the square of its length."""
-LONGEST_NAME = 1_000
-"""Neo4j cannot index a key of 8 kB."""
 
 
 class TermFacts(NamedTuple):
@@ -50,11 +54,11 @@ class Snapshot:
         posts = is_counted.nonzero()[0]
         self.window_posts = posts[shape.window_start(index.post_moment.values[posts]) :]
         self.window_authors = index.post_author.values[self.window_posts]
-        self.terms, words = self._nodes(index.post_words.rows, index.words.names)
-        self.keys, tags = self._nodes(index.post_tags.rows, index.tags.names)
+        self.words = Holdings(index.post_words.rows, index.words.names, horizon, shape)
+        self.tags = Holdings(index.post_tags.rows, index.tags.names, horizon, shape)
+        self.terms, self.keys = self.words.names, self.tags.names
         self.term_nodes, self.tag_nodes = slice(len(self.terms)), slice(len(self.terms), None)
-        self.holds = csr_array(hstack([words, tags], format="csr"))
-        """Posts by nodes, 1 where the post holds the node."""
+        self.nodes = len(self.terms) + len(self.keys)
         self.weights = is_counted * (index.tag_weights()[:horizon] if shape.damp_crowded else 1.0)
 
     @cached_property
@@ -67,19 +71,30 @@ class Snapshot:
         return {key: number for number, key in enumerate(self.keys)}
 
     @cached_property
+    def holds(self) -> Matrix:
+        """Posts by nodes, 1 where the post holds the node."""
+        return _side_by_side(self.words.matrix(), self.tag_holds)
+
+    @cached_property
+    def tag_holds(self) -> Matrix:
+        """Posts by hashtags."""
+        return self.tags.matrix()
+
+    @cached_property
     def window(self) -> Matrix:
         """The rows of `holds` that lie in the window."""
-        return (
-            self.holds if len(self.window_posts) == self.horizon else self.holds[self.window_posts]
-        )
+        posts = self.window_posts
+        if len(posts) == self.horizon:
+            return self.holds
+        return _side_by_side(self.words.matrix(posts), self.tag_holds[posts])
 
     @cached_property
     def uses(self) -> Ints:
-        return np.bincount(self.holds.indices, minlength=self.holds.shape[1])
+        return np.append(self.words.uses, self.tags.uses)
 
     @cached_property
     def window_uses(self) -> Ints:
-        return np.bincount(self.window.indices, minlength=self.holds.shape[1])
+        return np.bincount(self.window.indices, minlength=self.nodes)
 
     @cached_property
     def co_occurs(self) -> Pairs:
@@ -94,38 +109,58 @@ class Snapshot:
         return divided_by_row(self.co_occurs.weights, self.co_occurs.weights.sum(axis=1))
 
     @cached_property
-    def tagged(self) -> Pairs:
-        """Nodes by hashtags, over all history: each node's heaviest pairs."""
-        heaviest = Pruning(max_terms=0, max_tags=limit_of(self.shape.max_tags))
-        of_terms = count_pairs(self.holds, self.weights, len(self.terms), heaviest)
-        of_tags = count_tag_pairs(self.holds[:, self.tag_nodes], self.weights, heaviest.max_tags)
-        both = zip(of_terms.part(self.term_nodes, self.tag_nodes), of_tags, strict=True)
-        return Pairs(*(csr_array(vstack(matrices, format="csr")) for matrices in both))
+    def tagged_steps(self) -> Matrix:
+        """G: the steps of `tagged_from` every node."""
+        return self.tagged_from(np.ones(self.nodes, np.bool_))[1]
+
+    def tagged_from(self, is_source: Flags) -> tuple[Matrix, Matrix]:
+        """Nodes by hashtags, over all history: the posts and the step of each heaviest pair.
+
+        A step is the pair's weight over all of its node's with hashtags, pruned or not. Only the
+        rows of the sources are sure to be right.
+        """
+        tags, weights, most = self.tag_holds, self.weights, limit_of(self.shape.max_tags)
+        posts_of = self.words.posts_of(is_source[self.term_nodes])
+        posts = (tags @ is_source[self.tag_nodes]).nonzero()[0]
+        both = zip(
+            count_tags_of(posts_of, tags, weights, most),
+            count_tag_pairs(tags[posts], weights[posts], most),
+            strict=True,
+        )
+        pairs = Pairs(*(csr_array(vstack(matrices, format="csr")) for matrices in both))
+        of_posts = weights * np.diff(tags.indptr)
+        totals = np.append(self.words.sums(of_posts), self.tags.sums(of_posts - weights))
+        return pairs.posts, divided_by_row(pairs.weights, totals)
 
     @cached_property
-    def tagged_steps(self) -> Matrix:
-        """G: each weight in `tagged` over all of its node's with hashtags, pruned or not."""
-        tags_per_post = self.holds[:, self.tag_nodes].sum(axis=1)
-        totals = self.holds.T @ (self.weights * tags_per_post)
-        totals[self.tag_nodes] -= (self.holds.T @ self.weights)[self.tag_nodes]
-        return divided_by_row(self.tagged.weights, totals)
+    def entropies(self) -> Floats:
+        """Of each term's hashtags in the window, or NaN."""
+        spreads = tag_entropies(self.window, self.weights[self.window_posts], len(self.terms))
+        # Rounded, so that equal spreads tie whatever order they were summed in.
+        return spreads.round(12)
+
+    @cached_property
+    def term_columns(self) -> dict[str, NDArray[Any]]:
+        """The TermFacts but the text, column by column."""
+        entropies = self.entropies.astype(object)
+        entropies[np.isnan(self.entropies)] = None
+        columns = self.uses, self.window_uses, entropies, np.diff(self.steps.indptr)
+        named = zip(TermFacts._fields[1:], columns, strict=True)
+        return {name: values[self.term_nodes] for name, values in named}
 
     @cached_property
     def term_facts(self) -> list[TermFacts]:
-        spreads = tag_entropies(self.window, self.weights[self.window_posts], len(self.terms))
-        # Rounded, so that equal spreads tie whatever order they were summed in.
-        entropies = spreads.round(12).astype(object)
-        entropies[np.isnan(spreads)] = None
-        columns = self.uses, self.window_uses, entropies, np.diff(self.steps.indptr)
-        return list(map(TermFacts, self.terms, *(column.tolist() for column in columns)))
+        columns = (values.tolist() for values in self.term_columns.values())
+        return list(map(TermFacts, self.terms, *columns))
 
     def window_pairs(self, pruning: Pruning) -> Pairs:
         return count_pairs(self.window, self.weights[self.window_posts], len(self.terms), pruning)
 
     def term_tags(self, most: int = UNLIMITED) -> Pairs:
         """Terms by hashtags, within the window: each term's heaviest pairs."""
-        pairs = self.window_pairs(Pruning(max_terms=0, max_tags=most))
-        return pairs.part(self.term_nodes, self.tag_nodes)
+        window, weights = self.window, self.weights[self.window_posts]
+        posts_of = rows_of(window[:, self.term_nodes].T.tocsr())
+        return count_tags_of(posts_of, window[:, self.tag_nodes], weights, most)
 
     def indicator(self, texts: Sequence[Sequence[str]]) -> Matrix:
         """For each list of words a row over the terms, 1 at each distinct one that is known."""
@@ -134,18 +169,9 @@ class Snapshot:
         rows = Rows(offsets_of(map(len, texts)), numbers)
         return matrix_of(first_distinct(rows, len(self.terms), UNLIMITED), len(self.terms))
 
-    def _nodes(self, rows: Rows, names: list[str]) -> tuple[list[str], Matrix]:
-        """The names that become nodes, and which posts hold them."""
-        before = Rows(rows.offsets[: self.horizon + 1], rows.values)
-        held = first_distinct(before, len(names), MOST_TERMS_PER_POST)
-        frequent = (np.bincount(held.values) >= self.shape.min_uses).nonzero()[0].tolist()
-        shortest = self.shape.min_length
-        kept = [number for number in frequent if shortest <= len(names[number]) <= LONGEST_NAME]
-        kept.sort(key=names.__getitem__)
-        node_of = np.full(len(names), -1, np.int32)
-        node_of[kept] = np.arange(len(kept))
-        nodes = first_distinct(Rows(held.offsets, node_of[held.values]), len(kept), UNLIMITED)
-        return [names[number] for number in kept], matrix_of(nodes, len(kept))
+
+def _side_by_side(words: Matrix, tags: Matrix) -> Matrix:
+    return csr_array(hstack([words, tags], format="csr"))
 
 
 def graph_snapshots(corpus: Corpus) -> Snapshots[Snapshot]:

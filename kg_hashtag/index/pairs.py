@@ -44,7 +44,9 @@ class Pairs(NamedTuple):
 
 def count_pairs(holds: Matrix, post_weights: Floats, terms: int, pruning: Pruning) -> Pairs:
     """`holds` is posts by nodes, with the `terms` terms before the hashtags in each row."""
-    return _pairs(holds, post_weights, terms, pruning, False, most_pairs(holds.shape[1]))
+    return _counted(
+        *_both_ways(holds), post_weights, terms, pruning, False, most_pairs(holds.shape[1])
+    )
 
 
 def count_tag_pairs(holds: Matrix, post_weights: Floats, max_tags: int) -> Pairs:
@@ -52,7 +54,21 @@ def count_tag_pairs(holds: Matrix, post_weights: Floats, max_tags: int) -> Pairs
 
     That is `max_tags` of them, and PARTNERS_PER_USE more for each of its own posts.
     """
-    return _pairs(holds, post_weights, 0, Pruning(max_tags=max_tags), True, UNLIMITED)
+    return _counted(
+        *_both_ways(holds), post_weights, 0, Pruning(max_tags=max_tags), True, UNLIMITED
+    )
+
+
+def count_tags_of(posts_of: Rows, holds: Matrix, post_weights: Floats, max_tags: int) -> Pairs:
+    """Terms by hashtags. `posts_of` has a row for each term, and `holds` is posts by hashtags."""
+    terms, tags = len(posts_of.offsets) - 1, holds.shape[1]
+    nodes_of = Rows(holds.indptr.astype(np.int64), (holds.indices + terms).astype(np.int32))
+    posts_of = Rows(np.pad(posts_of.offsets, (0, tags), "edge"), posts_of.values)
+    pruning = Pruning(max_terms=0, max_tags=max_tags)
+    pairs = _counted(
+        nodes_of, posts_of, post_weights, terms, pruning, False, most_pairs(terms + tags)
+    )
+    return pairs.part(slice(terms), slice(terms, None))
 
 
 def tag_entropies(holds: Matrix, post_weights: Floats, terms: int) -> Floats:
@@ -70,10 +86,20 @@ def tag_entropies(holds: Matrix, post_weights: Floats, terms: int) -> Floats:
     return entropies
 
 
-def _pairs(
-    holds: Matrix, post_weights: Floats, terms: int, pruning: Pruning, by_posts: bool, room: int
+def _both_ways(holds: Matrix) -> tuple[Rows, Rows]:
+    return rows_of(holds), rows_of(holds.T.tocsr())
+
+
+def _counted(
+    nodes_of: Rows,
+    posts_of: Rows,
+    post_weights: Floats,
+    terms: int,
+    pruning: Pruning,
+    by_posts: bool,
+    room: int,
 ) -> Pairs:
-    nodes, nodes_of, posts_of = holds.shape[1], rows_of(holds), rows_of(holds.T.tocsr())
+    nodes = len(posts_of.offsets) - 1
     offsets, targets, *values = _count(
         nodes_of, posts_of, post_weights, terms, pruning, by_posts, room
     )
@@ -112,6 +138,9 @@ def _count(
                         distinct += 1
                     counts[target] += 1
                     sums[target] += 1 if source < terms and target < terms else post_weights[post]
+        if distinct == 0:
+            offsets[source + 1] = size
+            continue
         if size + distinct > len(targets):
             targets, posts = np.concatenate((targets, targets)), np.concatenate((posts, posts))
             weights = np.concatenate((weights, weights))

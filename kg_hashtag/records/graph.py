@@ -31,9 +31,14 @@ class GraphEdge:
     source: str
     target: str
     kind: str
-    """`TAGGED`, `DENOTES`, `IS_A`, `PART_OF` or `SYNONYM`."""
+    """`TAGGED`, `DENOTES`, `IS_A`, `PART_OF`, `SYNONYM` or `RELATED`."""
     weight: float = 1.0
-    """For `TAGGED`, the share of the source's posts that carry the target."""
+    """For `TAGGED`, the share of the source's posts that carry the target.
+
+    For `DENOTES`, the confidence.
+    """
+    predicate: str | None = None
+    """For `RELATED`, what the imported ontology calls it."""
 
 
 @dataclass(slots=True)
@@ -67,5 +72,5 @@ class SyncReport:
 
     status: GraphStatus
     written: int
-    """Nodes written, each with the edges that leave it."""
+    """Nodes written, each with those of its edges that changed."""
     removed: int

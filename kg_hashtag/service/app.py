@@ -39,7 +39,7 @@ def create_app(service: Service) -> Starlette:
         service.graph.stop()
 
     async def translate(_: Http, error: Exception) -> Response:
-        return answer_to(error, service.recommender.corpus.folder)
+        return answer_to(error, service.recommender.own_corpus.folder)
 
     app = Starlette(lifespan=lifespan)
     for kind in (KgHashtagError, HTTPException, Exception):

@@ -1,6 +1,7 @@
 """Keeping the graph in step with the store, without keeping suggestions waiting.
 
 A large sync is seconds of Python, so it runs in a process of its own, at a low priority.
+In a replica it is the store's copy that is kept in step, with the graph.
 """
 
 import logging
@@ -19,6 +20,7 @@ from kg_hashtag.records.graph import GraphStatus
 from kg_hashtag.records.service import Health
 
 POLL_SECONDS = 1.0
+REPLICA_POLL_SECONDS = 0.2
 LONGEST_LAG_SECONDS = 300
 """A sync waits for a pause in the writes, but no longer than this."""
 REST_PER_SECOND_OF_SYNC = 4
@@ -32,7 +34,7 @@ Found = TypeVar("Found")
 
 class BackgroundSync:
     def __init__(self, recommender: Recommender) -> None:
-        self._recommender, self._store = recommender, recommender.corpus.store
+        self._recommender, self._store = recommender, recommender.own_corpus.store
         self._thread = threading.Thread(target=self._run, name="background-sync", daemon=True)
         self._wake = threading.Event()
         self._syncing, self._spawning = threading.Lock(), threading.Lock()
@@ -62,6 +64,9 @@ class BackgroundSync:
 
     def health(self) -> Health:
         revision = self._store.revision().number
+        if (replica := self._recommender.replica) and replica.state:
+            followed = replica.state.revision.number
+            return Health(followed, "failing" if self._is_failing else "current", followed)
         if self._is_failing:
             return Health(revision, "failing", self._revision)
         return Health(
@@ -84,6 +89,10 @@ class BackgroundSync:
     def _run(self) -> None:
         seen, level_at, is_hurried = None, time.monotonic(), True
         while not self._is_stopping:
+            if self._follow():
+                self._wake.wait(REPLICA_POLL_SECONDS)
+                self._wake.clear()
+                continue
             try:
                 revision, now = self._store.revision(), time.monotonic()
                 has_waited = revision == seen or now > level_at + LONGEST_LAG_SECONDS
@@ -98,12 +107,25 @@ class BackgroundSync:
             is_hurried = self._wake.wait(POLL_SECONDS)
             self._wake.clear()
 
+    def _follow(self) -> bool:
+        """Tell whether this is a replica. One that cannot reach Neo4j answers from its copy."""
+        if not (replica := self._recommender.replica):
+            return False
+        try:
+            if replica.follow():
+                self._is_failing = False
+        except KgHashtagError as error:
+            if replica.state and not self._is_failing:
+                logging.getLogger(__name__).warning("The replica is not following. %s", error)
+                self._is_failing = True
+        return bool(replica.state)
+
     def _sync(self) -> None:
         """If one is due."""
         with self._syncing:
             if self._look():
                 start = time.monotonic()
-                if len(self._recommender.corpus.refresh()) <= FEW_POSTS:
+                if len(self._recommender.own_corpus.refresh()) <= FEW_POSTS:
                     self._recommender.sync_graph()
                 else:
                     self._run_child()
@@ -124,7 +146,7 @@ class BackgroundSync:
     def _is_due(self, status: GraphStatus) -> bool:
         if not self._store.writable or status.state in ("current", "shared"):
             return False
-        posts = len(self._recommender.corpus.refresh())
+        posts = len(self._recommender.own_corpus.refresh())
         # A large embedded graph is not built for a service whose callers never ask for it.
         if (status.engine, status.state) == ("embedded", "missing") and posts > FEW_POSTS:
             return self._is_wanted
@@ -132,7 +154,7 @@ class BackgroundSync:
         return status.state == "stale" or posts > 0
 
     def _run_child(self) -> None:
-        home = f"--home={self._recommender.corpus.folder}"
+        home = f"--home={self._recommender.own_corpus.folder}"
         with self._spawning:
             if self._is_stopping:
                 return

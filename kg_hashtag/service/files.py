@@ -81,7 +81,7 @@ async def _events(
     try:
         progress.report = loading.result()
     except KgHashtagError as error:
-        progress.failure = failure_of(error, service.recommender.corpus.folder)
+        progress.failure = failure_of(error, service.recommender.own_corpus.folder)
     yield msgspec.json.encode(progress) + b"\n"
 
 

@@ -56,6 +56,9 @@ def _suggestions(recommender: Recommender, batch: list[Suggest]) -> list[list[Su
 
 def _main(pipe: Pipe, folder: Path) -> None:
     with Recommender(folder) as recommender:
+        if recommender.replica and recommender.own_corpus.store.writable:
+            # The general process follows the writer, into a copy that all share.
+            recommender.answer_from_last_sync()
         warm_up(recommender)
         gc.freeze()
         pipe.send(None)

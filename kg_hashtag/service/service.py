@@ -31,7 +31,7 @@ class Service:
     def __init__(self, recommender: Recommender, access: Access, readers: Readers) -> None:
         self.recommender, self.access, self.readers = recommender, access, readers
         self.graph = BackgroundSync(recommender)
-        self.feeds = BackgroundRefresh(recommender.corpus.store)
+        self.feeds = BackgroundRefresh(recommender.own_corpus.store)
         self.metrics = Metrics()
         self.writer = Writer(readers)
 

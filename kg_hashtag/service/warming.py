@@ -1,5 +1,8 @@
 """Doing beforehand what the first request would otherwise wait for."""
 
+from contextlib import suppress
+
+from kg_hashtag.errors import GraphError
 from kg_hashtag.numeric import jobs
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.posts import Post
@@ -16,10 +19,12 @@ def warm_up(recommender: Recommender) -> None:
             scratch.suggest(_DRAFT, "ann", min_score=0, explain=True)
         scratch.forget(author="ann")
         scratch.suggest(_DRAFT)
-    catch_up(recommender)
-    recommender.suggest(_DRAFT, explain=True)
-    recommender.suggest(_DRAFT, settings={"effort": "low"})
-    recommender.complete("c", _DRAFT)
+    # A replica starts even if Neo4j has no posts for it yet. Its callers are told why.
+    with suppress(GraphError):
+        catch_up(recommender)
+        recommender.suggest(_DRAFT, explain=True)
+        recommender.suggest(_DRAFT, settings={"effort": "low"})
+        recommender.complete("c", _DRAFT)
 
 
 def catch_up(recommender: Recommender) -> None:

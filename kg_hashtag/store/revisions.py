@@ -65,6 +65,10 @@ class Write:
         [(last,)] = self.sql.execute(f"SELECT {LAST_ROW}")
         return last + 1
 
+    def skip_to(self, number: int) -> None:
+        """Before any change: a copy numbers its revisions as the original does, where it can."""
+        self._number = max(self._number, number)
+
     def changed(self, position: Position) -> None:
         self._changed_from = min(position, self._changed_from or position)
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from kg_hashtag.disk.home import data_folder, make_private
 from kg_hashtag.errors import InputError, KgHashtagError
@@ -16,11 +16,15 @@ from kg_hashtag.methods.base import Drafts
 from kg_hashtag.records.posts import Post
 from kg_hashtag.store import forgetting
 from kg_hashtag.store.versions import BadPostError, check_texts, names_of, optional
-from kg_hashtag.verbs.request import Request, Result, request_class, signed
+from kg_hashtag.verbs.request import Change, Request, Result, request_class, signed
+from kg_hashtag.verbs.requests import Add, Around, Choice
+
+if TYPE_CHECKING:
+    from kg_hashtag.graph.replica import Replica
 
 Given = ParamSpec("Given")
 Asked = TypeVar("Asked", bound=Request[Any])
-Folder = TypeVar("Folder")
+Folder = TypeVar("Folder", bound="OpenFolder")
 
 VERBS: dict[type[Request[Any]], Callable[[Any, Any], Any]] = {}
 """What answers each request. The service makes a route of each."""
@@ -35,10 +39,14 @@ def verb(
     def decorate(
         respond: Callable[[Folder, Asked], Result],
     ) -> Callable[Concatenate[Folder, Given], Result]:
-        def method(self: Folder, /, *given: Given.args, **named: Given.kwargs) -> Result:
-            return respond(self, build(*given, **named))
+        def prepared(self: Folder, request: Asked) -> Result:
+            self._prepare(request)
+            return respond(self, request)
 
-        VERBS[request_class(build)] = respond
+        def method(self: Folder, /, *given: Given.args, **named: Given.kwargs) -> Result:
+            return prepared(self, build(*given, **named))
+
+        VERBS[request_class(build)] = prepared
         return signed(method, build)
 
     return decorate
@@ -50,12 +58,22 @@ class OpenFolder:
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         """Open or create a data folder: this one, `KG_HASHTAG_HOME`, or the platform's."""
-        self.corpus = Corpus(None if folder is _NO_FOLDER else data_folder(folder))
-        make_private(self.corpus.folder)
+        self.own_corpus = own = Corpus(None if folder is _NO_FOLDER else data_folder(folder))
+        make_private(own.folder)
+        self.replica: Replica | None = None
+        if os.environ.get("NEO4J_URI") and not own.is_temporary:
+            from kg_hashtag.graph.replica import Replica as Follower
+
+            self.replica = Follower(own, _erase_traces)
         # An erasure that was cut short is finished now or, failing that, by a later command.
-        if self.corpus.store.writable:
+        if own.store.writable:
             with suppress(KgHashtagError):
                 self._erase_traces()
+
+    @property
+    def corpus(self) -> Corpus:
+        """The posts that answer: the folder's own, or a replica's copy of the writer's."""
+        return (self.replica and self.replica.corpus) or self.own_corpus
 
     @classmethod
     @contextmanager
@@ -69,7 +87,7 @@ class OpenFolder:
         return VERBS[type(request)](self, request)
 
     def close(self) -> None:
-        self.corpus.close()
+        self.own_corpus.close()
 
     def __enter__(self) -> Self:
         return self
@@ -85,15 +103,36 @@ class OpenFolder:
             may_lag = enough is not None and corpus.revision.number >= enough
             yield corpus.index if may_lag else corpus.refresh()
 
-    def _erase_traces(self) -> None:
-        corpus = self.corpus
-        if (erasure := forgetting.pending_erasure(corpus.store)) is None:
+    def _prepare(self, request: Request[Any]) -> None:
+        if not self.replica:
             return
-        from kg_hashtag.graph import Graph
+        if isinstance(request, Change):
+            self._before_change(adds_posts=isinstance(request, Add))
+        else:
+            is_paths = isinstance(request, Choice) and request.method == "paths"
+            self._before_answer(needs_posts=not (is_paths or isinstance(request, Around)))
 
-        corpus.erase_files()
-        corpus.part(Graph).purge()
-        corpus.store.scrub(erasure)
+    def _before_answer(self, needs_posts: bool = True) -> None:
+        """A replica catches up. A method that is no `@verb` calls this or the next itself."""
+        if self.replica:
+            self.replica.prepare_answer(needs_posts)
+
+    def _before_change(self, adds_posts: bool = False) -> None:
+        if self.replica:
+            self.replica.refuse_change(adds_posts)
+
+    def _erase_traces(self) -> None:
+        _erase_traces(self.own_corpus)
+
+
+def _erase_traces(corpus: Corpus) -> None:
+    if (erasure := forgetting.pending_erasure(corpus.store)) is None:
+        return
+    from kg_hashtag.graph import Graph
+
+    corpus.erase_files()
+    corpus.part(Graph).purge()
+    corpus.store.scrub(erasure)
 
 
 def checked_drafts(posts: Sequence[Post], index: Index) -> Drafts:

@@ -37,6 +37,7 @@ class FeedVerbs(PostVerbs):
         """
         from kg_hashtag.feeds import following
 
+        self._before_change(adds_posts=True)
         asked = named(checked("source", source, str))
         wishes = following.Wishes(
             checked("mine", mine, bool),
@@ -44,7 +45,7 @@ class FeedVerbs(PostVerbs):
             checked("every", every, _Span),
         )
         report = following.follow(
-            self.corpus.store, asked, wishes, checked("seconds", seconds, _Span)
+            self.own_corpus.store, asked, wishes, checked("seconds", seconds, _Span)
         )
         self._settle([report])
         if report.error:
@@ -53,7 +54,7 @@ class FeedVerbs(PostVerbs):
 
     def unfollow(self, source: str) -> Follow:
         """Stop fetching a source. Its posts stay, until `forget(source=...)`."""
-        with self.corpus.store.writing() as write:
+        with self.own_corpus.store.writing() as write:
             followed = self._followed_as(source)
             followed.is_followed = False
             follows.define(write, followed)
@@ -85,7 +86,7 @@ class FeedVerbs(PostVerbs):
             # As it is by now: the ones before it may have taken minutes.
             source = next((one for one in self._followed() if one.name == chosen.name), None)
             if source and not (due and source.due_at() > time.time()):
-                store = self.corpus.store
+                store = self.own_corpus.store
                 reports.append(following.refresh(store, source, everything, seconds))
         self._settle(reports)
         return reports
@@ -95,7 +96,7 @@ class FeedVerbs(PostVerbs):
             self._after_loading()
 
     def _followed(self, text: str | None = None) -> list[Source]:
-        with self.corpus.store.reading() as sql:
+        with self.own_corpus.store.reading() as sql:
             sources = [source for source in follows.all_sources(sql) if source.is_followed]
         if text is None:
             return sources
@@ -108,7 +109,7 @@ class FeedVerbs(PostVerbs):
 
     def _described(self, source: Source) -> Follow:
         progress = source.progress
-        with self.corpus.store.reading() as sql:
+        with self.own_corpus.store.reading() as sql:
             posts, author = follows.count_posts(sql, source), follows.author_of(sql, source)
         return Follow(
             source.name,

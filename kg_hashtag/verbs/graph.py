@@ -28,9 +28,9 @@ class GraphVerbs(OpenFolder):
 
         `replace` overwrites a Neo4j dataset that was synced from other posts.
         """
-        from kg_hashtag.graph.shape import ShapeSettings
+        from kg_hashtag.graph.shape import SyncSettings
 
-        return self._graph.sync(parse_settings(ShapeSettings, settings, "The sync"), replace)
+        return self._graph.sync(parse_settings(SyncSettings, settings, "The sync"), replace)
 
     def graph_status(self) -> GraphStatus:
         """Which revision of the store the graph reflects, and what it holds. Never syncs."""
@@ -82,7 +82,7 @@ class GraphVerbs(OpenFolder):
     def _graph(self) -> "Graph":
         from kg_hashtag.graph import Graph
 
-        return self.corpus.part(Graph)
+        return self.own_corpus.part(Graph)
 
     def _around(self, asked: requests.Around, look: Callable[["Around", int], Found]) -> Found:
         from kg_hashtag.graph.around import Around

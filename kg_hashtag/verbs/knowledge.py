@@ -28,6 +28,7 @@ class KnowledgeVerbs(OpenFolder):
         """
         from kg_hashtag.knowledge import catalogue
 
+        self._before_change()
         file, name = checked("file", file, str), checked("name", name, str | None)
         return catalogue.load(self.corpus.store, file, name)
 
@@ -35,12 +36,14 @@ class KnowledgeVerbs(OpenFolder):
         """The WordNet in use, every import, and the starter vocabulary."""
         from kg_hashtag.knowledge import catalogue
 
+        self._before_answer()
         return catalogue.listed(self.corpus.store)
 
     def remove_ontology(self, name: str) -> None:
         """Every answer is then as it was before the import. `starter` can be removed too."""
         from kg_hashtag.knowledge import catalogue
 
+        self._before_change()
         catalogue.remove(self.corpus.store, checked("name", name, str))
 
     def word(self, text: str) -> Word:
@@ -52,6 +55,7 @@ class KnowledgeVerbs(OpenFolder):
         from kg_hashtag.knowledge.lookup import look_up
         from kg_hashtag.methods.semantic.cache import Networks
 
+        self._before_answer()
         with self._index() as index:
             vectors = self.corpus.part(Networks).vectors(_horizon(text, index))
             meanings = self.corpus.part(Meanings).refresh()
@@ -64,10 +68,12 @@ class KnowledgeVerbs(OpenFolder):
 
         `concept` is an IRI, a word with one sense, or `word:2` for the second that `word` lists.
         """
+        self._before_change()
         return self._correct(tag, checked("concept", concept, str), denotes=True)
 
     def unlink(self, tag: str, concept: str | None = None) -> list[Concept]:
         """Say that a hashtag does not mean this concept, or any. Returns what it still means."""
+        self._before_change()
         return self._correct(tag, checked("concept", concept, str | None), denotes=False)
 
     @verb(requests.Network)

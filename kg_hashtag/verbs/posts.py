@@ -43,6 +43,7 @@ class PostVerbs(OpenFolder):
         from kg_hashtag.disk.opening import name_of, on_disk, size_on_disk, translated
         from kg_hashtag.readers import read
 
+        self._before_change(adds_posts=True)
         reading, source = ReadOptions(**options), checked("source", source, str | None)
         if not all(isinstance(file, str | os.PathLike) or hasattr(file, "seek") for file in files):
             raise InputError("Give each file as an argument of its own: a path, or an open file.")
@@ -122,6 +123,7 @@ class PostVerbs(OpenFolder):
         self, file: str | os.PathLike[str] | export.Stream, *, overwrite: bool = False
     ) -> int:
         """Write every post as JSON Lines that `load` reads back, and return their number."""
+        self._before_answer()
         if isinstance(file, str | os.PathLike):
             return export.export_to_file(self.corpus.store, user_path(file), overwrite=overwrite)
         if not hasattr(file, "write"):

@@ -1,3 +1,4 @@
+import json
 import os
 import secrets
 import socket
@@ -5,8 +6,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from kg_hashtag import Post
+from kg_hashtag import Post, Recommender
 from kg_hashtag.graph.local_neo4j import LocalNeo4j, missing_tools
+from kg_hashtag.store.posts import all_posts
 
 SHARING_THE_SERVER = pytest.mark.xdist_group("neo4j")
 # A server that lives for a minute never earns back what the optimising compiler costs.
@@ -72,3 +74,48 @@ def scores():
         return {one.tag: one.score for one in found}
 
     return ask
+
+
+def _named(node):
+    """A post by its id, since another store numbers its rows otherwise."""
+    return next(node[name] for name in ("id", "iri", "key", "text") if node.get(name))
+
+
+@pytest.fixture(scope="session")
+def contents():
+    """The nodes and edges that posts bring, without what differs between stores and datasets.
+
+    With `meanings`, also the edges to concepts, and which concepts there are.
+    """
+
+    def read(recommender, meanings=True):
+        found = []
+        for label in ("Author", "Post", "Term", "Hashtag"):
+            match = f"MATCH (a:{label} {{dataset: $dataset}})"
+            for row in recommender.cypher(f"{match} RETURN a"):
+                own = row["a"].keys() - {"dataset", "digest", "row", "revision", "source"}
+                found.append({name: row["a"][name] for name in own})
+            for row in recommender.cypher(f"{match}-[edge]->(b) RETURN a, edge, b"):
+                if meanings or "iri" not in row["b"]:
+                    found.append([label, _named(row["a"]), row["edge"], _named(row["b"])])
+        counts = recommender.graph_status().counts
+        if not meanings:
+            counts = {name: counts[name] for name in ("Post", "WROTE", "USES", "TAGGED")}
+        return sorted(json.dumps(one, sort_keys=True) for one in [*found, counts])
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def clean_build(contents):
+    """The `contents` of an embedded graph that is made at once from a recommender's posts."""
+
+    def build(recommender, meanings=True):
+        with Recommender.temporary() as fresh:
+            fresh.add(all_posts(recommender.corpus.store))
+            for tag, target in recommender.aliases().items():
+                fresh.alias(tag, target)
+            fresh.sync_graph(recommender.graph_status().settings)
+            return contents(fresh, meanings)
+
+    return build

@@ -4,6 +4,7 @@ import random
 import weakref
 from collections import Counter
 
+import numpy as np
 import pytest
 from scipy.stats import entropy
 
@@ -32,7 +33,7 @@ def partners(lists, tag):
 def kept_partners(recommender):
     index = recommender.corpus.refresh()
     snapshot = Snapshot(index, len(index), Shape())
-    counts = snapshot.tagged.posts[snapshot.tag_nodes].toarray()
+    counts = snapshot.tagged_from(np.ones(snapshot.nodes, bool))[0][snapshot.tag_nodes].toarray()
     return {
         key: {snapshot.keys[other]: row[other] for other in row.nonzero()[0]}
         for key, row in zip(snapshot.keys, counts, strict=True)

@@ -19,6 +19,8 @@ TEXTS = [
 PART_OF = (
     "<http://dbpedia.org/resource/Aarhus> <http://dbpedia.org/ontology/isPartOf>"
     " <http://dbpedia.org/resource/Central_Denmark_Region> .\n"
+    "<http://dbpedia.org/resource/Aarhus> <http://dbpedia.org/ontology/twinTown>"
+    " <http://dbpedia.org/resource/Bergen> .\n"
 )
 RECIPES = {
     "top-hashtags": ({}, {"hashtag": "Dog", "posts": 4}),
@@ -37,7 +39,12 @@ RECIPES = {
     "kinds-of": ({"concept": "carnivore"}, {"hashtag": "Wolf"}),
     "siblings": ({"tag": "dog"}, {"hashtag": "Wolf", "both_are": "canine"}),
     "part-of": ({"tag": "Aarhus"}, {"whole": "Central Denmark Region", "source": "dbpedia"}),
+    "facts": ({"tag": "Aarhus"}, {"predicate": "twinTown", "concept": "Bergen"}),
 }
+ABOUT_POSTS = {
+    *("who-uses", "rising", "died-out", "tag-alike", "author-topics", "never-tagged", "posts-about")
+}
+"""Those that test_cookbook.py checks."""
 
 
 @pytest.fixture
@@ -51,10 +58,9 @@ def test_every_cookbook_query_finds_what_it_says(loaded, hourly, tmp_path):
     loaded.sync_graph()
     (tmp_path / "facts.nt").write_text(PART_OF)
     loaded.load_ontology(tmp_path / "facts.nt")
-    assert cookbook().keys() == RECIPES.keys()
-    for name, query in cookbook().items():
-        parameters, wanted = RECIPES[name]
-        rows = loaded.cypher(query, parameters)
+    assert cookbook().keys() == RECIPES.keys() | ABOUT_POSTS
+    for name, (parameters, wanted) in RECIPES.items():
+        rows = loaded.cypher(cookbook()[name], parameters)
         assert any(row.items() >= wanted.items() for row in rows), (name, rows)
 
 

@@ -14,32 +14,8 @@ from neo4j import Driver
 from kg_hashtag import Recommender
 from kg_hashtag.errors import GraphError, InputError
 from kg_hashtag.graph import Graph, graph, server_sync
-from kg_hashtag.store.posts import all_posts
 
 pytestmark = [pytest.mark.xdist_group("neo4j"), pytest.mark.usefixtures("neo4j")]
-
-
-def contents(recommender):
-    """Every node and edge of the dataset, without what differs between engines and datasets."""
-
-    def plain(node):
-        return {name: node[name] for name in node.keys() - {"dataset", "digest"}}
-
-    queries = [
-        f"MATCH (a:{label} {{dataset: $dataset}}) OPTIONAL MATCH (a)-[e]->(b) RETURN a, e, b"
-        for label in ("Term", "Hashtag")
-    ]
-    return sorted(
-        json.dumps([plain(part or {}) for part in row.values()], sort_keys=True)
-        for query in queries
-        for row in recommender.cypher(query)
-    )
-
-
-def clean_build(recommender):
-    with Recommender.temporary() as fresh:
-        fresh.add(all_posts(recommender.corpus.store))
-        return contents(fresh)
 
 
 @pytest.fixture
@@ -47,14 +23,6 @@ def many_posts(hourly):
     chance = random.Random(0)
     texts = [f"w{chance.randrange(40)} w{chance.randrange(40)} #t{n % 15}" for n in range(80)]
     return hourly(*texts)
-
-
-def test_a_later_sync_writes_only_what_changed(recommender, hourly, many_posts):
-    recommender.add(many_posts)
-    assert recommender.sync_graph().written > 50
-    recommender.add(hourly("zq1 zq2 #zq3", start=100))
-    assert recommender.sync_graph().written == 3
-    assert contents(recommender) == clean_build(recommender)
 
 
 def test_sync_touches_nothing_else(recommender, hourly):
@@ -73,7 +41,7 @@ def test_sync_touches_nothing_else(recommender, hourly):
     ) == [{"note": "kept", "uses": 2}]
 
 
-def test_a_replica_needs_no_local_data(recommender, hourly, scores, tmp_path):
+def test_the_graph_alone_serves_paths_and_related(recommender, hourly, scores, tmp_path):
     recommender.add(hourly("wet day #Rain #Grey", "wet #Rain #Banned", "wet #Drizzle"))
     recommender.block("ban*")
     recommender.alias("drizzle", "rain")
@@ -95,7 +63,7 @@ def test_a_replica_needs_no_local_data(recommender, hourly, scores, tmp_path):
     assert recommender.graph_status().state == "current"
 
 
-def test_other_posts_replace_a_dataset_only_when_asked(hourly, tmp_path):
+def test_other_posts_replace_a_dataset_only_when_asked(hourly, tmp_path, contents, clean_build):
     with Recommender(tmp_path / "first") as first:
         first.add(hourly("wet #rain #grey"))
         first.sync_graph()
@@ -118,7 +86,9 @@ def test_other_posts_replace_a_dataset_only_when_asked(hourly, tmp_path):
         assert contents(other) == clean_build(other)
 
 
-def test_forgetting_reaches_neo4j_or_says_that_it_did_not(recommender, hourly, monkeypatch, caplog):
+def test_forgetting_reaches_neo4j_or_says_that_it_did_not(
+    recommender, hourly, monkeypatch, caplog, contents, clean_build
+):
     recommender.add(hourly(("wet #rain", "cy"), ("secret #rain #x", "ann"), ("more #y", "bob")))
     recommender.sync_graph()
     recommender.forget(author="ann")
@@ -134,7 +104,7 @@ def test_forgetting_reaches_neo4j_or_says_that_it_did_not(recommender, hourly, m
         offline.forget(author="bob")
     assert "may remain in the dataset" in caplog.text
     recommender.forget(author="cy")
-    assert contents(recommender) == []
+    assert not any(recommender.graph_status().counts[label] for label in ("Post", "Author", "Term"))
 
 
 def wait_until_incomplete(recommender, is_running):
@@ -142,7 +112,9 @@ def wait_until_incomplete(recommender, is_running):
         assert is_running(), "the sync ended before it could be interrupted"
 
 
-def test_a_killed_sync_is_noticed_and_finished(recommender, many_posts, tmp_path, monkeypatch):
+def test_a_killed_sync_is_noticed_and_finished(
+    recommender, many_posts, tmp_path, monkeypatch, contents, clean_build
+):
     recommender.add(many_posts)
     slow_sync = (
         "from kg_hashtag import Recommender; from kg_hashtag.graph import server_sync;"
@@ -157,7 +129,9 @@ def test_a_killed_sync_is_noticed_and_finished(recommender, many_posts, tmp_path
     assert contents(recommender) == clean_build(recommender)
 
 
-def test_a_server_killed_in_mid_sync(recommender, many_posts, neo4j, monkeypatch):
+def test_a_server_killed_in_mid_sync(
+    recommender, many_posts, neo4j, monkeypatch, contents, clean_build
+):
     recommender.add(many_posts)
     monkeypatch.setattr(server_sync, "BATCH_ROWS", 1)
     with ThreadPoolExecutor() as pool:

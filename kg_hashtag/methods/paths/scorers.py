@@ -61,7 +61,7 @@ class MatrixScorer(Scorer):
     def scores(self, texts: Sequence[Words], depth: int) -> list[Scores]:
         snapshot, smoothing = self.snapshot, self.scoring.smoothing
         pivots = snapshot.indicator([self.pivots(words) for words in texts])
-        starts = matrix_of(rows_of(pivots), snapshot.holds.shape[1])
+        starts = matrix_of(rows_of(pivots), snapshot.nodes)
         sums = self.path_sums(starts) * (1 - smoothing)
         if smoothing:
             sums += starts @ snapshot.tagged_steps * smoothing

@@ -9,8 +9,9 @@ import numpy as np
 from msgspec import Meta
 from scipy.sparse import csr_array, triu
 
+from kg_hashtag.graph.holdings import MOST_TERMS_PER_POST
 from kg_hashtag.graph.shape import NodeSettings
-from kg_hashtag.graph.snapshot import MOST_TERMS_PER_POST, Snapshot
+from kg_hashtag.graph.snapshot import Snapshot
 from kg_hashtag.index.pairs import Pruning
 from kg_hashtag.index.postings import Postings
 from kg_hashtag.methods.base import Drafts, Scores

@@ -1,0 +1,2 @@
+LOAD WITH HEADERS (<columns>) FROM '<file>' (<dialect>)
+CREATE (:<label> {<properties>})

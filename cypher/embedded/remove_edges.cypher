@@ -1,0 +1,2 @@
+MATCH (node:<label> {digest: $mark})<edge>(:<other>)
+DELETE edge

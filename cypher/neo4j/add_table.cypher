@@ -1,0 +1,1 @@
+CREATE (:GraphTable {dataset: $dataset, name: $name, start: $start, content: $content})

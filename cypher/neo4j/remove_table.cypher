@@ -1,0 +1,2 @@
+MATCH (part:GraphTable {dataset: $dataset, name: $name})
+DELETE part
