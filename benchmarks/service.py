@@ -46,7 +46,7 @@ class Tally:
     """For each request that was answered with 200, by its number."""
 
     def percentile(self, number: int) -> float:
-        return statistics.quantiles(self.seconds.values(), n=100)[number - 1]
+        return statistics.quantiles(self.seconds.values(), n=100, method="inclusive")[number - 1]
 
     def cells(self, duration: float) -> list[str]:
         times = (self.percentile(50), self.percentile(99), max(self.seconds.values()))
