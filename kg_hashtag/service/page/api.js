@@ -18,23 +18,26 @@ function signIn() {
   if (!dialog.open) dialog.showModal();
 }
 
-async function call(address, options) {
-  const response = await fetch(`v1/${address}`, options).catch(() => {
+/** `fetch` for a route under `v1/`, with the token. A refusal is thrown, with its message. */
+export async function send(address, options = {}) {
+  const signed = { ...options, headers: { ...headers(), ...options.headers } };
+  const response = await fetch(`v1/${address}`, signed).catch(() => {
     throw new Error(UNREACHABLE);
   });
   if (response.status === 401) signIn();
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.message);
-  return body;
+  if (!response.ok) throw new Error((await response.json()).message);
+  return response;
 }
 
+const call = async (address, options) => (await send(address, options)).json();
+
 export const get = (verb, query = {}, signal = null) =>
-  call(`${verb}?${new URLSearchParams(query)}`, { headers: headers(), signal });
+  call(`${verb}?${new URLSearchParams(query)}`, { signal });
 
 export const post = (verb, body, signal) =>
   call(verb, {
     method: "POST",
-    headers: { ...headers(), "Content-Type": "application/json" },
+    headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
     signal,
   });

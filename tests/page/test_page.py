@@ -1,67 +1,14 @@
-"""The page, in headless Chromium."""
+"""The page, from loading a file to exploring a hashtag."""
 
 import json
-import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.engagement.test_performance import account
+from tests.page.using import draft_of, drop
 
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 MARKUP = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
-DROP = """([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
-
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if not path:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, serve):
-    """Open the page. A script error, a policy breach or an outside request fails the test."""
-    pages, faults = [], []
-
-    def open_page(url, **device):
-        page = browser.new_page(**device)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
-        page.route(
-            lambda asked: not asked.startswith(url.partition("/?")[0]),
-            lambda route: (faults.append(route.request.url), route.abort()),
-        )
-        page.goto(url)
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
-
-
-def draft_of(page):
-    return page.get_by_role("textbox", name="Draft")
 
 
 def test_load_a_file_type_insert_a_tag_and_open_the_graph(visit, serve, recommender, posts):
@@ -71,7 +18,7 @@ def test_load_a_file_type_insert_a_tag_and_open_the_graph(visit, serve, recommen
         json.dumps({"text": post.text, "author": post.author, "created_at": str(post.created_at)})
         for post in posts
     ]
-    page.evaluate(DROP, ["posts.jsonl", "\n".join(lines)])
+    drop(page, {"posts.jsonl": "\n".join(lines)})
     expect(page.get_by_text("Loaded posts.jsonl: 36 posts, 36 new.")).to_be_visible()
     expect(page.get_by_text("Layout: JSON with usual names; text from “text”")).to_be_visible()
     expect(page.locator("#stats")).to_have_text("36 posts · 5 hashtags · 3 authors")
@@ -97,7 +44,7 @@ def test_load_a_file_type_insert_a_tag_and_open_the_graph(visit, serve, recommen
     trumpet.click()
     expect(page.locator("#tag-title")).to_have_text("#Trumpet")
     expect(page.locator("#tag-graph .concept").first).to_be_visible()
-    page.go_back()
+    page.evaluate("history.back()")
     expect(page.locator("#tag-title")).to_have_text("#Jazz")
 
 
@@ -177,7 +124,7 @@ def test_performance_is_a_table_with_drawn_intervals(visit, serve, recommender):
 def test_an_unclear_file_is_explained_and_can_be_tried_again(visit, url):
     page = visit(url)
     expect(page.locator("#stats")).to_contain_text("36 posts")
-    page.evaluate(DROP, ["dates.csv", "Date,Text\n01/02/2024,Pruning #Roses\n"])
+    drop(page, {"dates.csv": "Date,Text\n01/02/2024,Pruning #Roses\n"})
     expect(page.locator("#loading-status.trouble")).to_contain_text("dates.csv")
     page.locator("[name=day_first]").select_option("Day first")
     page.get_by_role("button", name="Try again").click()
@@ -187,7 +134,7 @@ def test_an_unclear_file_is_explained_and_can_be_tried_again(visit, url):
 def test_restricted_posts_are_left_out_and_the_page_says_how_to_take_them(visit, url):
     page = visit(url)
     expect(page.locator("#stats")).to_contain_text("36 posts")
-    page.evaluate(DROP, ["mine.csv", "text,visibility\nOnly for friends #Mine,private\n"])
+    drop(page, {"mine.csv": "text,visibility\nOnly for friends #Mine,private\n"})
     expect(page.locator("#loading-notes")).to_contain_text("followers only (1)")
     expect(page.locator("#loading-notes")).to_contain_text("--include-restricted")
 
