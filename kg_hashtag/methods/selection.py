@@ -30,7 +30,8 @@ class Criteria:
     min_score: float | None = None
     explain: bool = False
     unwanted: Sequence[Blocklist] = ()
-    platform: "Platform | None" = None
+    platforms: Sequence["Platform"] = ()
+    """The post must suit them all."""
     new: bool = True
     """Whether hashtags that none of the posts has may be offered."""
 
@@ -90,10 +91,10 @@ def _choose(method: Method, drafts: Drafts, criteria: Criteria, depth: int) -> l
             best = _without_variants(best, typed[number])
             if criteria.min_score is None:
                 best = _without_weak(best, method.tidying)
-        if criteria.platform:
+        if criteria.platforms:
             draft = drafts.take([number])
             best, has_room = _fitting(
-                method, draft, list(best), criteria.platform, len(typed[number])
+                method, draft, list(best), criteria.platforms, len(typed[number])
             )
         chosen.append(list(islice(best, criteria.k)))
         if len(chosen[-1]) < criteria.k and may_be_more and has_room:
@@ -127,19 +128,20 @@ def _without_weak(ranking: Iterable[Rated], tidying: Tidying) -> Iterator[Rated]
 
 
 def _fitting(
-    method: Method, draft: Drafts, ranking: Ranking, platform: "Platform", typed: int
+    method: Method, draft: Drafts, ranking: Ranking, platforms: Sequence["Platform"], typed: int
 ) -> tuple[Ranking, bool]:
     """The valid hashtags that can all be appended, best first, and whether another might fit."""
-    room = platform.limit - platform.length(draft.texts[0].rstrip())
-    places = len(ranking) + 1 if platform.most_tags is None else platform.most_tags - typed
+    rooms = [one.limit - one.length(draft.texts[0].rstrip()) for one in platforms]
+    places = min([len(ranking) + 1, *(one.most_tags - typed for one in platforms if one.most_tags)])
     keys = [one.key for one in ranking]
     spellings = method.spell(draft, np.zeros(len(keys), dtype=np.int64), keys)
     fitting: Ranking = []
     for one, spelling in zip(ranking, spellings, strict=True):
         tag = one.spelling or spelling
-        if room < len(SHORTEST_TAG) or len(fitting) >= places:
+        if min(rooms) < len(SHORTEST_TAG) or len(fitting) >= places:
             break
-        if platform.allows(tag) and (length := platform.length(f" #{tag}")) <= room:
+        left = [room - it.length(f" #{tag}") for room, it in zip(rooms, platforms, strict=True)]
+        if min(left) >= 0 and all(platform.allows(tag) for platform in platforms):
             fitting.append(one)
-            room -= length
-    return fitting, room >= len(SHORTEST_TAG) and len(fitting) < places
+            rooms = left
+    return fitting, min(rooms) >= len(SHORTEST_TAG) and len(fitting) < places

@@ -67,6 +67,14 @@ def _as_bluesky_shows(link: "regex.Match[str]") -> str:
     return host + (f"{rest[:13]}..." if len(rest) > 15 else "" if rest == "/" else rest)
 
 
+def _length_on_threads(text: str) -> int:
+    """An emoji counts its bytes in UTF-8."""
+    return sum(
+        len(cluster.encode()) if _EMOJI.match(cluster) else len(cluster)
+        for cluster in _GRAPHEME.findall(text)
+    )
+
+
 def _graphemes(text: str) -> int:
     return len(_GRAPHEME.findall(text))
 
@@ -82,16 +90,40 @@ _X_TAG = (
 _MASTODON_TAG = r"(?=.*\p{L})\w([\w\u00b7\u30fb\u200c]*\w)?"
 _BLUESKY_TAG = r"(?!.*\s)(?=.*[^\d\p{P}])\X{1,64}(?<!\p{P})"
 _INSTAGRAM_TAG = r"[\w\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]+"
+_PLAIN_TAG = regex.compile(r"(?=.*\p{L})[\p{L}\p{M}\p{Nd}_]+")
+"""For a platform that publishes no rule: what works everywhere."""
+_THREADS_TAG = rf"(?!.{{51}}){_PLAIN_TAG.pattern}"
 
 PLATFORMS = {
     "x": Platform("X", 280, _length_on_x, regex.compile(_X_TAG)),
     "mastodon": Platform("Mastodon", 500, _length_on_mastodon, regex.compile(_MASTODON_TAG)),
     "bluesky": Platform("Bluesky", 300, _length_on_bluesky, regex.compile(_BLUESKY_TAG)),
     "instagram": Platform("Instagram", 2200, _utf16_units, regex.compile(_INSTAGRAM_TAG), 5),
+    "linkedin": Platform("LinkedIn", 3000, _utf16_units, _PLAIN_TAG),
+    "threads": Platform("Threads", 500, _length_on_threads, regex.compile(_THREADS_TAG), 1),
+    # Its app takes 4,000, but the API, through which schedulers post, does not.
+    "tiktok": Platform("TikTok", 2200, _utf16_units, _PLAIN_TAG, 5),
+    "facebook": Platform("Facebook", 63_206, _utf16_units, _PLAIN_TAG),
 }
+_OTHER_NAMES = {
+    "x": "twitter tweet tweets tw ツイッター",
+    "mastodon": "masto toot fediverse",
+    "bluesky": "bsky",
+    "instagram": "ig insta インスタ インスタグラム",
+    "linkedin": "li",
+    "tiktok": "tt",
+    "facebook": "fb",
+}
+KEYS = {name: key for key in PLATFORMS for name in [key, *_OTHER_NAMES.get(key, "").split()]}
+"""By each name that people give a platform, its key in `PLATFORMS`."""
 
 
 def platform_named(name: str) -> Platform:
-    if (platform := PLATFORMS.get(str(name).lower())) is None:
-        raise InputError(f"There is no platform {name!r}. Choose from: {', '.join(PLATFORMS)}.")
-    return platform
+    if (key := KEYS.get(name.strip().lower())) is None:
+        raise InputError(f"There is no platform {name!r:.80}. Choose from: {', '.join(PLATFORMS)}.")
+    return PLATFORMS[key]
+
+
+def platforms_named(names: str) -> list[Platform]:
+    """Of a post that goes to one platform, or to several: "x,bluesky"."""
+    return list(dict.fromkeys(map(platform_named, names.split(","))))

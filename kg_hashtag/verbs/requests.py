@@ -21,7 +21,9 @@ from kg_hashtag.verbs.request import Arguments, Change, Lookup, Request
 
 MAX_DRAFTS = 1_000
 """In one HTTP request. The client splits a longer list."""
-PLATFORM_NAMES = ("x", "mastodon", "bluesky", "instagram")
+PLATFORM_NAMES = (
+    "x", "mastodon", "bluesky", "instagram", "linkedin", "threads", "tiktok", "facebook",
+)  # fmt: skip
 """Of `text.platforms`, whose patterns would add a tenth to the time of `--help`."""
 
 Text = Annotated[str, Option("A draft.", most=limits.MAX_POST_CHARACTERS)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from kg_hashtag.engagement.standouts import Standouts
 from kg_hashtag.index.blocked import Blocked
@@ -19,6 +20,9 @@ from kg_hashtag.store.versions import checked_key
 from kg_hashtag.text.hashtags import key_of
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, checked_drafts, verb
+
+if TYPE_CHECKING:
+    from kg_hashtag.text.platforms import Platform
 
 
 class SuggestingVerbs(OpenFolder):
@@ -67,29 +71,31 @@ class SuggestingVerbs(OpenFolder):
         if exclude := asked.exclude:
             entries = map(checked_key, [exclude] if isinstance(exclude, str) else exclude)
             unwanted.append(Blocklist(entries, self.corpus.index.aliases))
-        platform = None
+        platforms = []
         if asked.platform is not None:
-            from kg_hashtag.text.platforms import platform_named  # Its patterns are slow to make.
+            from kg_hashtag.text.platforms import platforms_named  # Its patterns are slow to make.
 
-            platform = platform_named(asked.platform)
-        return Criteria(k, asked.min_score, explain, unwanted, platform, new=asked.new)
+            platforms = platforms_named(asked.platform)
+        return Criteria(k, asked.min_score, explain, unwanted, platforms, new=asked.new)
+
+
+def _limits_of(platform: "Platform", text: str) -> str:
+    most = platform.most_tags
+    hashtags = f" and up to {most} hashtag{'s' * (most > 1)}" if most else ""
+    return (
+        f"The draft counts {platform.length(text):,} characters on {platform.name},"
+        f" and a post may have {platform.limit:,}{hashtags}."
+    )
 
 
 def _reason(index: Index, method: Method, draft: Drafts, criteria: Criteria) -> str:
     """Lift the restrictions one by one, and name the first that made the difference."""
-    if (platform := criteria.platform) and answer(method, draft, replace(criteria, platform=None))[
-        0
-    ]:
-        used = platform.length(draft.texts[0].rstrip())
-        most = f" and up to {platform.most_tags} hashtags" if platform.most_tags else ""
-        return (
-            f"No suitable hashtag is valid on {platform.name} and fits. The draft counts"
-            f" {used:,} characters there, and a post may have {platform.limit:,}{most}."
-        )
-    if (
-        criteria.unwanted
-        and answer(method, draft, replace(criteria, unwanted=(), platform=None))[0]
-    ):
+    anywhere = replace(criteria, platforms=())
+    if criteria.platforms and answer(method, draft, anywhere)[0]:
+        names = " and ".join(platform.name for platform in criteria.platforms)
+        limits = (_limits_of(platform, draft.texts[0].rstrip()) for platform in criteria.platforms)
+        return " ".join([f"No suitable hashtag is valid on {names} and fits.", *limits])
+    if criteria.unwanted and answer(method, draft, replace(anywhere, unwanted=()))[0]:
         return "Every suitable hashtag is blocked or excluded."
     if not criteria.new and answer(method, draft, replace(criteria, new=True))[0]:
         return "Every suitable hashtag is new to your posts, and new ones are turned off."

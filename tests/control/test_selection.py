@@ -86,6 +86,29 @@ def test_length_as_each_platform_counts_it(text, x, mastodon, bluesky):
     assert lengths == [x, mastodon, bluesky]
 
 
+@pytest.mark.parametrize(
+    ("platform", "room", "most"),
+    [("linkedin", 2993, None), ("threads", 491, 1), ("tiktok", 2193, 5), ("facebook", 63199, None)],
+)
+def test_the_room_and_the_hashtags_of_the_other_platforms(platform, room, most):
+    rules = PLATFORMS[platform]
+    assert (rules.limit - rules.length("東京 é 🌍"), rules.most_tags) == (room, most)
+    assert list(filter(rules.allows, ["東京", "a_1", "2026", "clean-up", "🌍"])) == ["東京", "a_1"]
+
+
+def test_a_post_for_several_platforms_keeps_the_rules_of_each(suggest):
+    assert suggest(k=2, platform="bluesky, Instagram") == ["🌍", "AVeryLongHashtagIndeed"]
+    # X takes the link for 23 characters, so here it is Threads that has little room.
+    draft = "https://example.org/" + "a" * 475
+    assert suggest(draft, k=1, platform="x") == ["AVeryLongHashtagIndeed"]
+    assert suggest(draft, platform="twitter,threads") == ["東京"]
+
+
+def test_threads_takes_one_hashtag(suggest):
+    assert suggest(platform="threads") == ["AVeryLongHashtagIndeed"]
+    assert suggest("#one", platform="threads") == []
+
+
 @pytest.mark.parametrize("link", ["https://example.com", "https://example.com/a", "example.com/a"])
 def test_a_link_on_x_ends_before_chinese_text(link):
     assert PLATFORMS["x"].length(f"see {link}，今天天气很好我们去公园散步") == 55
