@@ -59,7 +59,7 @@ def visit(browser):
         own = (f"{site}/", f"blob:{site}/")
         pages.append(page := browser.new_context(**device).new_page())
         page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
         page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))
         page.goto(address)
