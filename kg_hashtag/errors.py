@@ -1,5 +1,7 @@
 """Every failure a user can act on. Each message is one line that names the cause and the remedy."""
 
+from collections.abc import Iterable
+
 
 class KgHashtagError(Exception):
     """The root that each front end translates once."""
@@ -7,6 +9,11 @@ class KgHashtagError(Exception):
 
 class InputError(KgHashtagError, ValueError):
     """A file, draft, name or setting that cannot be used as given."""
+
+    def __init__(self, message: str = "", columns: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = list(columns)
+        """Those of a refused file, if naming one as `text_column` or the like may help."""
 
 
 class StoreError(KgHashtagError):

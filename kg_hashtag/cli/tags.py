@@ -5,7 +5,9 @@ import typer
 from kg_hashtag.cli.options import verb_command
 from kg_hashtag.cli.output import say, say_table, warn
 from kg_hashtag.records.performance import Performance, TagPerformance
-from kg_hashtag.records.tags import Completion, History, Trend
+from kg_hashtag.records.posts import Author
+from kg_hashtag.records.suggestions import Room
+from kg_hashtag.records.tags import Completion, History, TagSummary, Trend
 from kg_hashtag.verbs import requests
 
 commands = typer.Typer()
@@ -20,6 +22,42 @@ def say_completions(asked: requests.Complete, found: list[Completion]) -> None:
         say_table((f"#{each.tag}", f"{each.score:.3f}", f"{each.uses:,} uses") for each in found)
     else:
         warn(f"No hashtag to offer begins with {asked.prefix!r}.")
+
+
+@verb_command(commands, requests.Room)
+def say_room(_: object, room: Room) -> None:
+    say(f"Characters left on {room.platform}: {room.left:,} of {room.limit:,}.")
+    if room.hashtags_left is not None:
+        say(f"Hashtags left: {room.hashtags_left}.")
+    say_table((f"#{tag}", length or "not valid there") for tag, length in room.lengths.items())
+
+
+@verb_command(commands, requests.Hashtags)
+def say_hashtags(asked: requests.Hashtags, found: list[TagSummary]) -> None:
+    if not found:
+        warn("No post has such a hashtag, or it is blocked.")
+        return
+    rows = [
+        (
+            f"#{one.tag}",
+            f"{one.uses:,}",
+            one.last_used.date() if one.last_used else "",
+            f"{one.recent_uses:,}",
+            one.trend or "",
+            f"{one.performance.beats:.0%} {one.performance.verdict}" if one.performance else "",
+        )
+        for one in found
+    ]
+    say_table([("hashtag", "uses", "last", f"in {asked.days:g} days", "trend", "beat"), *rows])
+
+
+@verb_command(commands, requests.Authors)
+def say_authors(_: object, found: list[Author]) -> None:
+    if found:
+        rows = [(one.name, f"{one.tagged_posts:,}") for one in found]
+        say_table([("author", "tagged posts"), *rows])
+    else:
+        warn("No post with hashtags has such an author.")
 
 
 @verb_command(commands, requests.Trending)

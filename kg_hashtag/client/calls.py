@@ -167,6 +167,8 @@ def translated(address: httpx.URL) -> Iterator[None]:
 
 
 def _error_of(failure: Failure) -> errors.KgHashtagError:
+    if failure.columns:
+        return errors.InputError(failure.message, failure.columns)
     kinds = {kind.__name__: kind for kind in vars(errors).values() if isinstance(kind, type)}
     return kinds.get(failure.error, ServiceError)(failure.message)
 

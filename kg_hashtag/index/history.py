@@ -28,7 +28,7 @@ def history(index: Index, key: str, period: Period | None, count: int, end: int 
     [tag] = display(index, [key], horizons=np.array([horizon]))
     if end is None:
         if not len(dated := index.dated_posts(horizon)):
-            return History(tag, period or "day", [])
+            return History(tag, period or "day", [], len(uses))
         end = int(index.post_moment.values[dated[-1]])
     if period is None:
         first_use = moments[0] if len(moments) else end
@@ -40,7 +40,7 @@ def history(index: Index, key: str, period: Period | None, count: int, end: int 
         Bucket(to_datetime(start), last - first, len(set(authors[first:last].tolist()) - {NOBODY}))
         for start, (first, last) in zip(starts.tolist(), bounds, strict=True)
     ]
-    return History(tag, period, buckets)
+    return History(tag, period, buckets, len(uses))
 
 
 def _starts(period: Period, count: int, end: int) -> Ints:

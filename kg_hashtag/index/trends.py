@@ -49,6 +49,16 @@ def trending(corpus: Corpus, end: int | None, span: int, k: int, blocked: Blockl
     ]
 
 
+def recent_and_expected_uses(corpus: Corpus, span: int) -> tuple[Floats, Floats | None]:
+    """Each tag's uses in the newest `span`, and at its share of the earlier posts, if any."""
+    index = corpus.index
+    is_counted = ~corpus.part(floods).at(index.horizon())
+    parts = _baseline_and_window(index, None, span, is_counted)
+    baseline, window = (posts[is_counted[posts]] for posts in parts)
+    expected = _uses(index, baseline) * len(window) / len(baseline) if len(baseline) else None
+    return _uses(index, window), expected
+
+
 def _baseline_and_window(
     index: Index, end: int | None, span: int, is_counted: Flags
 ) -> tuple[Ints, Ints]:

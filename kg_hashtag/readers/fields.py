@@ -17,6 +17,8 @@ Getter = Callable[[Cells], Any]
 
 _METRICS = ("public_metrics", "metrics", "stats", "statistics", "engagement", "counts", "insights")
 
+MOST_OFFERED = 200
+
 
 class Fields:
     """`named` is what the user said, which comes before the layout and the usual names."""
@@ -74,7 +76,12 @@ class Fields:
         positions = self.columns._asdict().items()
         used = {part: self._present(at) for part, at in positions if at is not None}
         name = f"{kind} with {USUAL.name}" if self.layout.name == USUAL.name else self.layout.name
-        return LayoutReport(file, name, {part: inside + path for part, path in used.items()})
+        fields = {part: inside + path for part, path in used.items()}
+        return LayoutReport(file, name, fields, columns=self.offered(inside))
+
+    def offered(self, inside: str = "") -> list[str]:
+        """The names that an option may give."""
+        return [inside + name for name in dict.fromkeys(self.header) if name][:MOST_OFFERED]
 
     def _present(self, at: int) -> str:
         """A column's heading, or those of its paths that these records have."""

@@ -142,16 +142,17 @@ def likeliest(places: list[Place], name: str) -> list[Place]:
     with_text = [place for place in places if place.texts]
     if not with_text:
         widest = max((it for it in places if it.is_list), key=lambda it: len(it.header))
-        raise NoPostsError(f"{name} {widest.usual.complaint() or 'has no text in its text field.'}")
+        lack = widest.usual.complaint() or "has no text in its text field."
+        raise NoPostsError(f"{name} {lack}", widest.usual.offered(widest.prefix))
     merits = [_merit(place, places) for place in with_text]
     most = max(merits)
     best, *equals = (it for it, merit in zip(with_text, merits, strict=True) if merit == most)
     is_private = any(map(privacy.of_part, best.keys))
     equals = [one for one in equals if one.path_as_named != best.path_as_named and not is_private]
     if equals or not _is_plausible(best):
-        raise NoPostsError(_choices(name, [best, *equals] if equals else with_text))
+        raise _undecided(name, [best, *equals] if equals else with_text)
     if best.header and (complaint := best.usual.complaint()):
-        raise NoPostsError(f"{name} {complaint}")
+        raise NoPostsError(f"{name} {complaint}", best.usual.offered(best.prefix))
     others = (one for one in with_text if one.path_as_named != best.path_as_named)
     return [best, *_beside(best, others)]
 
@@ -234,14 +235,15 @@ def _beside(place: Place, others: Iterable[Place]) -> list[Place]:
     return [it for it in others if it.is_list and not (it.holds(place) or place.holds(it))]
 
 
-def _choices(name: str, places: list[Place]) -> str:
+def _undecided(name: str, places: list[Place]) -> NoPostsError:
     def path(place: Place) -> str:
         return place.usual.report(name, "", place.prefix).fields["text"]
 
-    choices = [f"{path(one)!r} (such as {shown(one.texts[0])})" for one in places[:MOST_CHOICES]]
+    choices = {path(one): f"(such as {shown(one.texts[0])})" for one in places[:MOST_CHOICES]}
     steps = [path(place).split(".") for place in places]
     if len(places) > 1 and len(set(map(len, steps))) == 1 and len({one[-1] for one in steps}) == 1:
         shared = (step[0] if len(set(step)) == 1 else ANY for step in zip(*steps, strict=True))
-        choices.append(f"{'.'.join(shared)!r} for all")
-    listed = " or ".join(choices)
-    return f"{name} does not show which texts are its posts. Give --text-column {listed}."
+        choices[".".join(shared)] = "for all"
+    listed = " or ".join(f"{column!r} {about}" for column, about in choices.items())
+    message = f"{name} does not show which texts are its posts. Give --text-column {listed}."
+    return NoPostsError(message, choices)

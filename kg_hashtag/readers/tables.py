@@ -71,9 +71,10 @@ def find_header(top_rows: Sequence[Row], options: ReadOptions, name: str) -> Hea
 
 def no_header(name: str, top_rows: Iterable[Row], options: ReadOptions) -> NoPostsError:
     widest = max((row.cells for row in top_rows), key=lambda it: len(it) - it.count(""), default=[])
-    complaint = Fields(tuple(map(str, widest)), USUAL, options.named_columns()).complaint()
-    complaint = complaint or "seems to hold no posts. Give --text-column."
-    return NoPostsError(f"{name} {complaint} If those are no headings, add a row of them.")
+    fields = Fields(tuple(map(str, widest)), USUAL, options.named_columns())
+    complaint = fields.complaint() or "seems to hold no posts. Give --text-column."
+    message = f"{name} {complaint} If those are no headings, add a row of them."
+    return NoPostsError(message, fields.offered())
 
 
 def has_hashtag(row: Row) -> bool:
@@ -92,7 +93,7 @@ def posts_under(
     """`protected` has the ids and names of accounts that another sheet marks as such."""
     fields = header.fields
     if complaint := fields.complaint():
-        raise NoPostsError(f"{name} {complaint}")
+        raise NoPostsError(f"{name} {complaint}", fields.offered())
     columns, width = fields.columns, len(header.names)
     not_posts = _NOT_POSTS | {fields.parts(header.names)[0]}  # A header may be repeated.
     part, whole = sheet and f"sheet {sheet!r}", privacy.of_part(sheet)

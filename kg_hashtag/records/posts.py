@@ -60,6 +60,8 @@ class LayoutReport:
     """For each part of a post, such as "text" or "likes", its column or its path in the record."""
     files: int = 1
     """How many were read in just this way, of which `file` was the first."""
+    columns: list[str] = field(default_factory=list, compare=False, repr=False)
+    """All that the file has, for `text_column` and the like. Empty for a platform's own format."""
 
 
 @dataclass(slots=True)
@@ -90,6 +92,15 @@ class ForgetReport:
     forgotten: int = 0
     kept: int = 0
     """Posts of a forgotten file that stay, because another file or `add` gave them too."""
+
+
+@dataclass(slots=True)
+class Author:
+    """Someone whose habits a draft can follow."""
+
+    name: str
+    """As in their newest post."""
+    tagged_posts: int
 
 
 @dataclass(slots=True)

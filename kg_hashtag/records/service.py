@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from kg_hashtag.records.posts import LoadReport
 
 DEFAULT_PORT = 8765
@@ -31,6 +33,8 @@ class Failure:
     error: str
     """The name of a class in `kg_hashtag.errors`."""
     message: str
+    columns: list[str] | UnsetType = UNSET
+    """Of a refused file, if naming one as `text_column` or the like may help."""
 
 
 @dataclass(slots=True)
@@ -62,6 +66,9 @@ class Choices:
     default_method: str
     platforms: list[str]
     max_upload_bytes: int
+    platform_names: dict[str, str]
+    """Each platform as people write it."""
+    formats: list[str]
 
 
 @dataclass(slots=True)

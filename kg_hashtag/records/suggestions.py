@@ -19,3 +19,18 @@ class Suggestion:
     kind: Kind = "topic"
     """`topic`: used before, and about this draft. `habit`: the author adds it whatever the post
     says. `new`: in none of the posts."""
+
+
+@dataclass(slots=True)
+class Room:
+    """A draft against a platform's limits, as that platform counts."""
+
+    platform: str
+    """Its name as people write it."""
+    limit: int
+    left: int
+    """Characters. Below 0, the draft is too long."""
+    hashtags_left: int | None
+    """None where their number has no limit."""
+    lengths: dict[str, int | None]
+    """Of each hashtag that was asked about, with its `#`. None if it is not valid there."""

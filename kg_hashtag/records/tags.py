@@ -4,7 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from kg_hashtag.records.performance import TagPerformance
+
 Period = Literal["hour", "day", "week", "month", "year"]
+Order = Literal["uses", "newest", "name"]
+Direction = Literal["rising", "steady", "falling", "quiet"]
 
 
 @dataclass(slots=True)
@@ -48,3 +52,20 @@ class History:
     period: Period
     buckets: list[Bucket]
     """Oldest first, with the empty ones."""
+    uses: int = 0
+    """With the undated ones and those before the first bucket. 0 for a hashtag that no post has."""
+
+
+@dataclass(slots=True)
+class TagSummary:
+    """One of the posts' hashtags."""
+
+    tag: str
+    uses: int
+    last_used: datetime | None
+    """None if its newest post has no date."""
+    recent_uses: int
+    trend: Direction | None
+    """The recent uses against those before. None if no post is older than the recent ones."""
+    performance: TagPerformance | None
+    """By likes. None if too few of its posts have any."""

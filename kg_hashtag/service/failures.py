@@ -12,6 +12,7 @@ from kg_hashtag.errors import BusyError, GraphError, InputError, KgHashtagError,
 from kg_hashtag.records.service import Failure
 
 STATUSES = {InputError: 422, BusyError: 503, GraphError: 503}
+UNEXPECTED = "The service failed. Its log has the details."
 
 
 class Json(Response):
@@ -26,7 +27,8 @@ def failure_of(error: KgHashtagError, folder: Path) -> Failure:
     message = re.sub(f"(?:{places}){re.escape(os.sep)}", "", str(error))
     # A layer may have subclasses of its own, which the client does not know.
     kind = next(one for one in type(error).__mro__ if one.__module__ == KgHashtagError.__module__)
-    return Failure(kind.__name__, re.sub(places, "the data folder", message))
+    columns = (isinstance(error, InputError) and error.columns) or msgspec.UNSET
+    return Failure(kind.__name__, re.sub(places, "the data folder", message), columns)
 
 
 def answer_to(error: Exception, folder: Path) -> Json:
@@ -35,7 +37,7 @@ def answer_to(error: Exception, folder: Path) -> Json:
         return Json(failure_of(error, folder), next(statuses, 500))
     if isinstance(error, HTTPException):
         return refusal(error)
-    return refusal(HTTPException(500, "The service failed. Its log has the details."))
+    return refusal(HTTPException(500, UNEXPECTED))
 
 
 def refusal(error: HTTPException) -> Json:

@@ -13,21 +13,30 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request as Http
 from starlette.responses import Response, StreamingResponse
 
-from kg_hashtag.errors import InputError, KgHashtagError, StoreError
+from kg_hashtag.errors import InputError, KgHashtagError, ServiceError, StoreError
 from kg_hashtag.records.arguments import Option, values_of
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
-from kg_hashtag.records.service import JSON_LINES, LoadEvent
-from kg_hashtag.service.failures import Json, failure_of
+from kg_hashtag.records.service import JSON_LINES, Failure, LoadEvent
+from kg_hashtag.service.failures import UNEXPECTED, Json, failure_of
 from kg_hashtag.service.service import Service
+from kg_hashtag.verbs.request import Arguments
 
 PIECE_BYTES = 2**20
 PROGRESS_SECONDS = 0.2
+REMEMBERED_UPLOADS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
 class Upload(ReadOptions):
     name: Annotated[str, Option("The file's name, without a folder.", most=255)]
+    ticket: Annotated[
+        str | None, Option("Any name for this upload, by which `loading` tells of it.", most=100)
+    ] = None
+
+
+class Ticket(Arguments):
+    ticket: Annotated[str, Option("As given to `load`.", most=100)]
 
 
 async def load(service: Service, http: Http, upload: Upload) -> Response:
@@ -54,10 +63,31 @@ async def load(service: Service, http: Http, upload: Upload) -> Response:
         service.graph.hurry()
         return report
 
-    loading = service.writer.start(partial(service.readers.give_way, write))
+    def note_outcome(ended: asyncio.Future[LoadReport]) -> None:
+        try:
+            progress.report = ended.result()
+        except KgHashtagError as error:
+            progress.failure = failure_of(error, service.recommender.own_corpus.folder)
+        finally:
+            if not (progress.report or progress.failure):
+                progress.failure = Failure(ServiceError.__name__, UNEXPECTED)
+
+    outcome = service.writer.start(partial(service.readers.give_way, write))
+    outcome.add_done_callback(note_outcome)
+    if upload.ticket:
+        service.uploads[upload.ticket] = progress
+        if len(service.uploads) > REMEMBERED_UPLOADS:
+            del service.uploads[next(iter(service.uploads))]
     if JSON_LINES not in http.headers.get("accept", ""):
-        return Json(await loading)
-    return StreamingResponse(_events(loading, progress, service), media_type=JSON_LINES)
+        return Json(await asyncio.shield(outcome))
+    return StreamingResponse(_events(outcome, progress), media_type=JSON_LINES)
+
+
+async def loading(service: Service, _: Http, asked: Ticket) -> Response:
+    """How far the upload with this ticket is, or how it ended. It goes on if its caller left."""
+    if asked.ticket not in service.uploads:
+        raise InputError("No whole upload with that ticket has reached the service of late.")
+    return Json(service.uploads[asked.ticket])
 
 
 async def export(service: Service, *_: object) -> Response:
@@ -72,16 +102,10 @@ async def export(service: Service, *_: object) -> Response:
     return StreamingResponse(_pieces(file), headers=headers, media_type=JSON_LINES)
 
 
-async def _events(
-    loading: asyncio.Future[LoadReport], progress: LoadEvent, service: Service
-) -> AsyncIterator[bytes]:
-    while not loading.done():
+async def _events(outcome: asyncio.Future[LoadReport], progress: LoadEvent) -> AsyncIterator[bytes]:
+    while not (progress.report or progress.failure):
         yield msgspec.json.encode(progress) + b"\n"
-        await asyncio.wait([loading], timeout=PROGRESS_SECONDS)
-    try:
-        progress.report = loading.result()
-    except KgHashtagError as error:
-        progress.failure = failure_of(error, service.recommender.own_corpus.folder)
+        await asyncio.wait([outcome], timeout=PROGRESS_SECONDS)
     yield msgspec.json.encode(progress) + b"\n"
 
 

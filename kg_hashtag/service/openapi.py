@@ -15,7 +15,7 @@ Section = dict[str, Any]
 
 _ABOUT = "A service that has a token wants it as `Authorization: Bearer TOKEN`."
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
-_TIMES = {"at", "created_at", "edited_at", "first_post", "last_post", "start"}
+_TIMES = {"at", "created_at", "edited_at", "first_post", "last_post", "last_used", "start"}
 
 
 @cache

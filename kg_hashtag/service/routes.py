@@ -12,12 +12,14 @@ from starlette.responses import Response
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
 from kg_hashtag.records.posts import LoadReport
+from kg_hashtag.records.reading import FORMATS
 from kg_hashtag.records.service import (
     API,
     JSON_LINES,
     RETRY_KEY,
     Choices,
     Health,
+    LoadEvent,
     MastodonDay,
     MastodonTag,
 )
@@ -74,6 +76,7 @@ def all_routes() -> list[Route]:
         *in_mastodons_shape,
         Route("tag_as_mastodon", "GET", f"{API}/mastodon/tag", _tag, MastodonTag, query=OneTag),
         Route("load", "POST", f"{API}/load", files.load, LoadReport, query=files.Upload),
+        Route("loading", "GET", f"{API}/loading", files.loading, LoadEvent, query=files.Ticket),
         Route("export", "GET", f"{API}/export", files.export, JSON_LINES),
         Route("choices", "GET", f"{API}/choices", _choices, Choices),
         Route("health", "GET", "/health", _health, Health),
@@ -117,9 +120,11 @@ async def _mastodon_tag(service: Service, http: Http, tag: str, at: datetime | N
 
 
 async def _choices(service: Service, *_: object) -> Response:
-    """The methods and platforms that a request may name."""
+    """The methods, platforms and formats that a request may name."""
     summaries = {name: entry.summary for name, entry in METHODS.items()}
-    return Json(Choices(summaries, DEFAULT_METHOD, [*PLATFORMS], service.access.max_upload_bytes))
+    names = {key: platform.name for key, platform in PLATFORMS.items()}
+    most_bytes = service.access.max_upload_bytes
+    return Json(Choices(summaries, DEFAULT_METHOD, [*names], most_bytes, names, [*FORMATS]))
 
 
 async def _health(service: Service, *_: object) -> Response:

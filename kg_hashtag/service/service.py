@@ -15,7 +15,7 @@ from kg_hashtag.methods.table import DEFAULT_METHOD, method_class
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.bounds import bounded
-from kg_hashtag.records.service import REVISION_HEADER
+from kg_hashtag.records.service import REVISION_HEADER, LoadEvent
 from kg_hashtag.records.settings import Values
 from kg_hashtag.service.background_refresh import BackgroundRefresh
 from kg_hashtag.service.background_sync import BackgroundSync
@@ -34,6 +34,8 @@ class Service:
         self.feeds = BackgroundRefresh(recommender.own_corpus.store)
         self.metrics = Metrics()
         self.writer = Writer(readers)
+        self.uploads: dict[str, LoadEvent] = {}
+        """The latest that came with a ticket, by that."""
 
     async def answer(
         self, request: Request[Any], retry_key: str | None = None

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from heapq import nsmallest
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +13,15 @@ import numpy as np
 
 from kg_hashtag.disk.paths import user_path
 from kg_hashtag.errors import InputError, KgHashtagError
-from kg_hashtag.index.index import NOBODY
+from kg_hashtag.index.index import NOBODY, Index
+from kg_hashtag.numeric.arrays import Ints
 from kg_hashtag.records.arguments import checked
-from kg_hashtag.records.posts import ForgetReport, LayoutReport, LoadReport, Stats
+from kg_hashtag.records.posts import Author, ForgetReport, LayoutReport, LoadReport, Stats
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.store import export, forgetting, posts
 from kg_hashtag.store.ingest import Ingest
 from kg_hashtag.store.sources import Reading, source_path
+from kg_hashtag.store.versions import author_key
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, verb
 
@@ -98,9 +101,22 @@ class PostVerbs(OpenFolder):
     def stats(self, _: requests.Stats) -> Stats:
         with self._index() as index:
             uses = np.bincount(index.post_tags.items.values)
-            has_posts = np.bincount(index.post_author.values - NOBODY)[1:]
-            authors = set(compress(index.authors.names, has_posts))
+            authors = set(compress(index.authors.names, _tagged_posts_by_author(index)))
         return posts.stats(self.corpus.store, int(np.count_nonzero(uses)), authors)
+
+    @verb(requests.Authors)
+    def authors(self, asked: requests.Authors) -> list[Author]:
+        letters = author_key(asked.containing)
+        with self._index() as index:
+            names, counts = index.authors.names, _tagged_posts_by_author(index).tolist()
+            found = [at for at, count in enumerate(counts) if count and letters in names[at]]
+            most = nsmallest(asked.k, found, key=lambda at: (-counts[at], names[at]))
+            newest = [index.author_posts.before(at, len(index))[-1] for at in most]
+            spelled = posts.posts_at(self.corpus.store, index.post_row.values[newest].tolist())
+            return [
+                Author(post.author or names[at], counts[at])
+                for at, post in zip(most, spelled, strict=True)
+            ]
 
     @verb(requests.Forget)
     def forget(self, asked: requests.Forget) -> ForgetReport:
@@ -129,6 +145,10 @@ class PostVerbs(OpenFolder):
         if not hasattr(file, "write"):
             raise InputError("file must be a path, or a binary file that is open for writing.")
         return export.export_to_stream(self.corpus.store, file)
+
+
+def _tagged_posts_by_author(index: Index) -> Ints:
+    return np.bincount(index.post_author.values - NOBODY)[1:]
 
 
 def _origin_of(file: "Given") -> str:

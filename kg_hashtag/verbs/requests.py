@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Annotated, ClassVar, Self
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
-from kg_hashtag.records import graph, knowledge, limits, performance, posts, tags
+from kg_hashtag.records import graph, knowledge, limits, performance, posts, suggestions, tags
 from kg_hashtag.records.arguments import Option
 from kg_hashtag.records.posts import ForgetReport, LoadReport, Post
 from kg_hashtag.records.settings import Values
@@ -25,6 +25,7 @@ PLATFORM_NAMES = (
     "x", "mastodon", "bluesky", "instagram", "linkedin", "threads", "tiktok", "facebook",
 )  # fmt: skip
 """Of `text.platforms`, whose patterns would add a tenth to the time of `--help`."""
+_K_FLAGS = ("-k", "--k")
 
 Text = Annotated[str, Option("A draft.", most=limits.MAX_POST_CHARACTERS)]
 Tag = Annotated[str, Option("A hashtag, with or without #.")]
@@ -40,9 +41,10 @@ K = Annotated[
         least=1,
         most=limits.MAX_SUGGESTIONS,
         most_over_http=100,
-        flags=("-k", "--k"),
+        flags=_K_FLAGS,
     ),
 ]
+Days = Annotated[float, Option("How far back counts as now.", above=0, most=36_500)]
 Settings = Annotated[Values | None, Option("Settings, each by its name.")]
 
 
@@ -116,6 +118,17 @@ class Complete(Request[list[tags.Completion]]):
     k: K = 5
 
 
+class Room(Request[suggestions.Room]):
+    """Measure a draft as a platform does, with any spaces and line breaks at its end."""
+
+    text: Text
+    platform: Annotated[str, Option("Where it is to be posted.", choices=PLATFORM_NAMES)]
+    _: KW_ONLY
+    tags: Annotated[
+        Iterable[str], Option("Hashtags to measure as well.", most_over_http=1_000)
+    ] = ()
+
+
 class Semantic(Arguments):
     """Asked of the method `semantic`, with its settings."""
 
@@ -137,12 +150,24 @@ class Similar(Request[knowledge.Similarity], Semantic):
     second: Text
 
 
+class Hashtags(Lookup[list[tags.TagSummary]]):
+    """List your hashtags, each with its uses, its trend and how its posts did."""
+
+    k: Annotated[
+        int, Option("How many hashtags at most.", least=1, most_over_http=1_000, flags=_K_FLAGS)
+    ] = 30
+    _: KW_ONLY
+    containing: Annotated[str, Option("Only hashtags with these letters in them.")] = ""
+    order: Annotated[tags.Order, Option("What comes first.")] = "uses"
+    days: Days = 30.0
+
+
 class Trending(Lookup[list[tags.Trend]]):
     """List the hashtags that are used more than usual."""
 
     k: K = 10
     at: Until = None
-    days: Annotated[float, Option("How far back counts as now.", above=0, most=36_500)] = 7.0
+    days: Days = 7.0
 
 
 class History(Lookup[tags.History]):
@@ -209,6 +234,16 @@ class Forget(Change[ForgetReport]):
 
 class Stats(Lookup[posts.Stats]):
     """Show what the data folder holds. Hashtags joined by an alias count as one."""
+
+
+class Authors(Lookup[list[posts.Author]]):
+    """List the authors of posts with hashtags, those with the most first."""
+
+    k: Annotated[
+        int, Option("How many authors at most.", least=1, most_over_http=1_000, flags=_K_FLAGS)
+    ] = 30
+    _: KW_ONLY
+    containing: Annotated[str, Option("Only names with these letters in them.")] = ""
 
 
 class _Patterns(Arguments):

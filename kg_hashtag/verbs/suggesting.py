@@ -13,11 +13,11 @@ from kg_hashtag.methods.completing import complete
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.methods.selection import Criteria, answer
 from kg_hashtag.records.posts import Post
-from kg_hashtag.records.suggestions import Suggestion
+from kg_hashtag.records.suggestions import Room, Suggestion
 from kg_hashtag.records.tags import Completion
 from kg_hashtag.store.blocks import Blocklist
 from kg_hashtag.store.versions import checked_key
-from kg_hashtag.text.hashtags import key_of
+from kg_hashtag.text.hashtags import extract, key_of
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, checked_drafts, verb
 
@@ -53,6 +53,20 @@ class SuggestingVerbs(OpenFolder):
             draft = checked_drafts([Post(text, asked.author, asked.at)], index)
             method, blocked = self.corpus.part(Methods).get(), self.corpus.part(Blocked).current()
             return complete(method, draft, key, asked.k, blocked)
+
+    @verb(requests.Room)
+    def room(self, asked: requests.Room) -> Room:
+        from kg_hashtag.text.platforms import platform_named  # Its patterns are slow to make.
+
+        platform, tags = platform_named(asked.platform), [tag.lstrip("#＃") for tag in asked.tags]
+        most_tags = platform.most_tags
+        return Room(
+            platform.name,
+            platform.limit,
+            platform.limit - platform.length(asked.text),
+            None if most_tags is None else most_tags - len(extract(asked.text)),
+            {tag: platform.length(f"#{tag}") if platform.allows(tag) else None for tag in tags},
+        )
 
     def _suggestions(
         self, posts: Sequence[Post], asked: requests.Ranking

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from kg_hashtag.engagement.overview import overview
 from kg_hashtag.engagement.performance import performance
 from kg_hashtag.errors import InputError
 from kg_hashtag.index.blocked import Blocked
@@ -9,14 +10,26 @@ from kg_hashtag.index.history import history
 from kg_hashtag.index.trends import trending
 from kg_hashtag.records.moments import DAY, to_moment
 from kg_hashtag.records.performance import Performance
-from kg_hashtag.records.tags import History, Trend
+from kg_hashtag.records.tags import History, TagSummary, Trend
 from kg_hashtag.store import aliases, blocks
 from kg_hashtag.store.versions import checked_key
+from kg_hashtag.text.hashtags import key_of
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, verb
 
 
 class TagVerbs(OpenFolder):
+    @verb(requests.Hashtags)
+    def hashtags(self, asked: requests.Hashtags) -> list[TagSummary]:
+        letters = key_of(asked.containing)
+        with self._index():
+            blocked = self.corpus.part(Blocked).current()
+
+            def is_wanted(key: str) -> bool:
+                return letters in key and key not in blocked
+
+            return overview(self.corpus, asked.order, int(asked.days * DAY), asked.k, is_wanted)
+
     @verb(requests.Trending)
     def trending(self, asked: requests.Trending) -> list[Trend]:
         with self._index():

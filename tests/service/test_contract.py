@@ -65,6 +65,9 @@ def test_questions_get_the_librarys_records(verbs, loaded):
         lambda it: it.network("A trumpet and a trombone"),
         lambda it: it.similar("A trumpet", "A trombone"),
         lambda it: it.stats(),
+        lambda it: it.hashtags(3, containing="#C", order="newest", days=3),
+        lambda it: it.authors(2, containing="a"),
+        lambda it: it.room(f"{DRAFT}\n", "instagram", tags=["#Coffee", "no-tag"]),
     ]
     for ask in questions:
         assert ask(verbs) == ask(loaded)
@@ -110,6 +113,34 @@ def test_loading_a_folder_and_with_options(verbs, tmp_path):
     assert "kg-hashtag-" not in str(refused.value)
     verbs.load(unclear, text_column="Words", day_first=True)
     assert verbs.stats().first_post == datetime(2024, 2, 1, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("When,Words,,Words\n2024-02-01,Pruning #Roses,,\n", ["When", "Words"]),
+        ('[{"when": "2024-02-01", "words": "Pruning #Roses"}]', ["when", "words"]),
+        ('{"all": [{"n": 1, "words": "Pruning #Roses"}]}', ["all.n", "all.words"]),
+        ('{"a": [{"text": "One #A"}], "b": [{"text": "Two #B"}]}', ["a.text", "b.text", "*.text"]),
+    ],
+)
+def test_a_refused_file_offers_columns_that_load_it(verbs, tmp_path, content, columns):
+    file = tmp_path / ("unclear.csv" if content.startswith("When") else "unclear.json")
+    file.write_text(content)
+    with pytest.raises(InputError) as refused:
+        verbs.load(file)
+    assert refused.value.columns == columns
+    report = verbs.load(file, text_column=columns[1])
+    assert report.tagged == 1
+    assert columns[1] in report.layouts[0].columns
+
+
+def test_an_upload_can_be_asked_after_by_its_ticket(http):
+    good = http.post("/v1/load", params={"name": "a.csv", "ticket": "a"}, content=SHEET)
+    bad = http.post("/v1/load", params={"name": "b.csv", "ticket": "b"}, content="a,b\n1,2\n")
+    assert http.get("/v1/loading?ticket=a").json()["report"] == good.json()
+    assert http.get("/v1/loading?ticket=b").json()["failure"] == bad.json()
+    assert http.get("/v1/loading?ticket=c").status_code == 422
 
 
 def test_restricted_posts_are_loaded_only_when_asked_for(verbs, tmp_path):
@@ -172,6 +203,9 @@ def test_every_verb_shows_its_signature_and_keeps_its_positional_arguments(kind)
         "suggest_many": "posts k method min_score",
         "why_no_suggestions": "text author at method min_score",
         "complete": "prefix text author at k",
+        "room": "text platform",
+        "hashtags": "k",
+        "authors": "k",
         "network": "text",
         "similar": "first second",
         "trending": "k at days",
