@@ -15,7 +15,17 @@ from kg_hashtag.cli.output import warn
 from kg_hashtag.disk.home import HOME_VARIABLE
 from kg_hashtag.errors import KgHashtagError
 
-MODULES = ("posts", "suggest", "tags", "graph", "feeds", "knowledge", "evaluate", "serve")
+MODULES = (
+    "posts",
+    "suggest",
+    "tags",
+    "graph",
+    "feeds",
+    "knowledge",
+    "evaluate",
+    "serve",
+    "assistants",
+)
 """Each has `commands`. Help lists them in this order, and the everyday ones come first."""
 
 _PLAIN: dict[str, Any] = {"rich_markup_mode": None, "pretty_exceptions_enable": False}
