@@ -19,12 +19,21 @@ from kg_hashtag import errors
 from kg_hashtag.disk.paths import user_path
 from kg_hashtag.disk.writing import new_file
 from kg_hashtag.errors import InputError, ServiceError
-from kg_hashtag.records.arguments import arguments_of, is_listing, plain, values_of
+from kg_hashtag.records.arguments import arguments_of, checked, is_listing, plain, values_of
+from kg_hashtag.records.limits import MAX_DRAFTS
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
-from kg_hashtag.records.service import API, JSON_LINES, RETRY_KEY, Failure, LoadEvent
+from kg_hashtag.records.service import (
+    API,
+    JSON_LINES,
+    MAX_BODY_BYTES,
+    RETRY_KEY,
+    Failure,
+    LoadEvent,
+)
+from kg_hashtag.verbs.calendar_options import CalendarOptions
 from kg_hashtag.verbs.request import Change, Request, Result
-from kg_hashtag.verbs.requests import MAX_DRAFTS, Forget, SuggestMany
+from kg_hashtag.verbs.requests import Forget, SuggestMany
 
 PIECE_BYTES = 2**20
 PASSING_STATUSES = {502, 503, 504}
@@ -81,7 +90,8 @@ def calls_for(request: Request[Any]) -> list[Call]:
 
 def result_of(request: Request[Result], calls: list[Call]) -> Result:
     results = [decoded(call.answer, request.result) for call in calls]
-    return results[0] if len(results) == 1 else cast(Result, [*chain.from_iterable(results)])
+    whole = results[0] if len(results) == 1 else cast(Result, [*chain.from_iterable(results)])
+    return request.finished(whole)
 
 
 @contextmanager
@@ -110,6 +120,15 @@ def upload(
         headers = {"Accept": JSON_LINES, "Content-Length": str(stream.seek(0, os.SEEK_END))}
         call = Call("POST", f"{API}/load", query, headers, pieces, read_events)
         yield call
+
+
+def calendar_call(file: File, options: Mapping[str, Any]) -> Call:
+    wanted, reading = CalendarOptions.apart_from_reading(options)
+    path = user_path(checked("drafts", file, str))
+    query = _given(wanted) | _given(reading) | {"name": path.name}
+    with _opened(path) as stream:
+        body = stream.read(MAX_BODY_BYTES + 1)  # Enough to be refused as too large.
+    return Call("POST", f"{API}/calendar", query, {"Accept": "application/json"}, body)
 
 
 def report_of(call: Call) -> LoadReport:

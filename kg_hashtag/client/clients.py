@@ -11,6 +11,7 @@ import tenacity
 from kg_hashtag.client import calls
 from kg_hashtag.client.calls import Call, File, Progress
 from kg_hashtag.errors import InputError
+from kg_hashtag.records.calendar import Calendar
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.records.service import DEFAULT_PORT, Health, is_loopback
@@ -135,6 +136,10 @@ class Client(_Connection[httpx.Client]):
         with calls.upload(file, source, progress, ReadOptions(**options)) as call:
             return calls.report_of(self._send(call))
 
+    def suggest_calendar(self, drafts: File, **options: Any) -> Calendar:
+        """Hashtags and a finished caption for each row of a spreadsheet of this machine."""
+        return calls.decoded(self._send(calls.calendar_call(drafts, options)).answer, Calendar)
+
     def export(self, file: File | IO[bytes], *, overwrite: bool = False) -> int:
         """Write every post as JSON Lines that `load` reads back, and return their number."""
         with calls.download(file, overwrite) as call:
@@ -209,6 +214,10 @@ class AsyncClient(_Connection[httpx.AsyncClient]):
     ) -> LoadReport:
         with calls.upload(file, source, progress, ReadOptions(**options)) as call:
             return calls.report_of(await self._send(call))
+
+    async def suggest_calendar(self, drafts: File, **options: Any) -> Calendar:
+        call = await self._send(calls.calendar_call(drafts, options))
+        return calls.decoded(call.answer, Calendar)
 
     async def export(self, file: File | IO[bytes], *, overwrite: bool = False) -> int:
         with calls.download(file, overwrite) as call:

@@ -49,6 +49,9 @@ class Fields:
             cells = [*cells[: len(self.header)], *(get(cells) for get in self._derived)]
         return [None if at is None else cells[at] for at in self.columns]
 
+    def part(self, cells: Cells, name: str) -> Any:
+        return self.parts(cells)[self.columns._fields.index(name)]
+
     def get(self, cells: Cells, path: str) -> Any:
         getter = self._getter(path)
         return getter and getter(cells)

@@ -64,9 +64,25 @@ def find_header(top_rows: Sequence[Row], options: ReadOptions, name: str) -> Hea
     if not possible:
         return _without_header(top_rows, named)
     known, line, names = max(possible, key=lambda it: (it[0], len(it[2]) > 1))
+    below = [row.cells for row in top_rows if row.line > line]
+    return Header(known, line, names, fields_under(names, below, named))
+
+
+def fields_under(names: tuple[str, ...], top: Sequence[list[Any]], named: dict[str, str]) -> Fields:
     layout = next((one for one in IN_TABLES if one.fits_header(names)), USUAL)
-    layout = with_checked_date(layout, names, [row.cells for row in top_rows if row.line > line])
-    return Header(known, line, names, Fields(names, layout, named))
+    return Fields(names, with_checked_date(layout, names, top), named)
+
+
+def labels_among(names: tuple[str, ...], fields: Fields, options: ReadOptions) -> int | None:
+    """A plain "Tags" column is often a scheduler's own labels, so there only "#tag" is a tag."""
+    at = fields.columns.tags
+    if at is None or at >= len(names) or options.tags_column:
+        return None
+    return at if plain_name(names[at]) == "tags" else None
+
+
+def are_labels(cell: object) -> bool:
+    return not (isinstance(cell, list) or _HASH.search(str(cell)))
 
 
 def no_header(name: str, top_rows: Iterable[Row], options: ReadOptions) -> NoPostsError:
@@ -100,10 +116,7 @@ def posts_under(
     # A text that is taken from one of several columns may stand in any.
     guardable = [at for at in (columns.text, columns.author, columns.id) if at is not None]
     guardable = guardable if max(guardable) < width else list(range(width))
-    # A plain "Tags" column is often a scheduler's own labels, so there only "#tag" is a tag.
-    labels = columns.tags
-    if labels is None or options.tags_column or plain_name(header.names[labels]) != "tags":
-        labels = None
+    labels = labels_among(header.names, fields, options)
 
     for row in rows:
         line, cells, fault = row
@@ -117,7 +130,7 @@ def posts_under(
             yield bad(name, (line, part), fault)
             continue
         cells = cells + [""] * (width - len(cells))
-        if labels is not None and not _HASH.search(str(cells[labels])):
+        if labels is not None and are_labels(cells[labels]):
             cells[labels] = None
         for at in guardable:  # As spreadsheets, and `suggest --batch`, keep text from computing.
             if type(cells[at]) is str and cells[at].startswith(_GUARDED_STARTS):

@@ -1,9 +1,10 @@
-"""Excel workbooks: every visible sheet that has a column of text, and one more column for it."""
+"""Excel workbooks: every visible sheet that has a column of text, and further columns for it."""
 
 import io
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -25,17 +26,23 @@ MAX_BYTES = 512 * MEGABYTE
 MAX_CELLS = 20_000_000
 """Of the rectangle that a sheet says it spans. calamine itself stops at 100 million."""
 _LAST_COLUMN = 16_384
+_LONGEST_CELL = 32_767
 _REMEDY = "Load the same posts as CSV or JSON Lines."
 
 _DIMENSION = re.compile(rb'(dimension ref="\w+:)([A-Z]{1,3})(\d+)')
 _SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>")
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^<]{1,64}<(?:\w+:)?v>(\d{1,12})""")
+_NOT_IN_XML = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[\dA-Fa-f]{4}_)"
+)
+"""A workbook writes these as `_x000B_`, and so too the `_` of a text that looks like that."""
 
 
 class Sheet(NamedTuple):
     name: str
     header: Header | None
     items: Iterable[Item]
+    rows: Callable[[], Iterable[Row]] = tuple
 
 
 def read(content: Content, options: ReadOptions) -> Iterator[Item]:
@@ -47,23 +54,24 @@ def read(content: Content, options: ReadOptions) -> Iterator[Item]:
     return chain.from_iterable(map(items_of, sheets_in(data_of(content), content.name, options)))
 
 
-def data_of(content: Content) -> bytes:
+def data_of(content: Content, most_bytes: int = MAX_BYTES) -> bytes:
     """The file, if it is within the limits.
 
     calamine holds a sheet as a full rectangle, with a copy of a shared text for each cell that uses
     it, and ends the process if memory runs out. A file of 46 kB can ask for 1.5 GB.
     """
     content.stream.seek(0)
-    name, data = content.name, content.whole(MAX_BYTES, _REMEDY)
+    most_bytes = min(most_bytes, MAX_BYTES)
+    name, data = content.name, content.whole(most_bytes, _REMEDY)
     archive = ZipFile(io.BytesIO(data))
     size = sum(part.file_size for part in archive.infolist())
     check_expansion(name, len(data), size)
-    check_size(name, size, MAX_BYTES, _REMEDY)
+    check_size(name, size, most_bytes, _REMEDY)
     shared = [archive.read(part) for part in archive.namelist() if "sharedstrings" in part.lower()]
     text_sizes = dict(enumerate(map(len, _SHARED_TEXT_END.split(b"".join(shared)))))
     for xml in map(archive.read, set(_parts_of_sheets(archive).values())):
         size += sum(text_sizes.get(int(at), 0) for at in _SHARED_TEXT_USE.findall(xml))
-        check_size(name, size, MAX_BYTES, _REMEDY)
+        check_size(name, size, most_bytes, _REMEDY)
         spans = _DIMENSION.search(xml)
         if spans and _column_number(spans[2].decode()) * int(spans[3]) > MAX_CELLS:
             raise InputError(
@@ -93,7 +101,8 @@ def sheets_in(data: bytes, name: str, options: ReadOptions) -> Iterator[Sheet]:
             items = tables.posts_under(
                 header, chain(top, table), name, options, sheet.name, protected
             )
-            yield Sheet(sheet.name, header, rows.with_listed_tags(items))
+            again = partial(_rows, workbook, sheet.name)
+            yield Sheet(sheet.name, header, rows.with_listed_tags(items), again)
         elif top:
             other_rows += top
             complaint = tables.no_header(f"{name}, sheet {sheet.name!r},", top, options)
@@ -104,8 +113,8 @@ def sheets_in(data: bytes, name: str, options: ReadOptions) -> Iterator[Sheet]:
         raise tables.no_header(name, other_rows, options)
 
 
-def with_column(data: bytes, cells_by_sheet: Mapping[str, Mapping[int, str]]) -> bytes:
-    """The workbook with one more column in some sheets, given its text by the row's number.
+def with_columns(data: bytes, cells_by_sheet: Mapping[str, Mapping[int, Sequence[str]]]) -> bytes:
+    """The workbook with further columns in some sheets, given their texts by the row's number.
 
     Every other byte of every part stays. openpyxl writes a workbook anew from what it understands,
     which leaves out formulas' values, charts, shapes and more.
@@ -126,7 +135,7 @@ def _rows(workbook: CalamineWorkbook, sheet: str) -> Iterator[Row]:
     return (Row(*row) for row in enumerate(cells.iter_rows() if cells.height else [], 1))
 
 
-def _with_cells(xml: bytes, cells: Mapping[int, str]) -> bytes:
+def _with_cells(xml: bytes, cells: Mapping[int, Sequence[str]]) -> bytes:
     parser = expat.ParserCreate()
     row = column = width = 0
     is_past_cells = False
@@ -152,16 +161,33 @@ def _with_cells(xml: bytes, cells: Mapping[int, str]) -> bytes:
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.Parse(xml, True)
-    if width >= _LAST_COLUMN:
+    last = width + max(map(len, cells.values()))
+    if last > _LAST_COLUMN:
         raise InputError("A sheet has no column left for the tags. Delete its empty columns.")
-    letters, pieces, resume = _column_letters(width + 1), [], 0
+    pieces, resume = [], 0
     for at, row, ns in row_ends:
-        text = f"<{ns}is><{ns}t>{escape(cells[row])}</{ns}t></{ns}is>"
-        cell = f'<{ns}c r="{letters}{row}" t="inlineStr">{text}</{ns}c>'
-        pieces += [xml[resume:at], cell.encode("ascii", "xmlcharrefreplace")]
+        texts = enumerate(cells[row], width + 1)
+        new = (_text_cell(f"{_column_letters(to)}{row}", text, ns) for to, text in texts if text)
+        pieces += [xml[resume:at], *new]
         resume = at
     # Some programs read no further than a sheet says it spans.
-    return _DIMENSION.sub(rb"\g<1>%b\3" % letters.encode(), b"".join([*pieces, xml[resume:]]), 1)
+    span = rb"\g<1>%b\3" % _column_letters(last).encode()
+    return _DIMENSION.sub(span, b"".join([*pieces, xml[resume:]]), 1)
+
+
+def _text_cell(address: str, text: str, ns: str) -> bytes:
+    """An inline string, which no spreadsheet takes for a formula, a number or a date."""
+    if len(text.encode("utf-16-le", "surrogatepass")) > 2 * _LONGEST_CELL:
+        raise InputError(
+            f"Cell {address} would pass a workbook's limit of {_LONGEST_CELL:,} characters."
+            " Save the file as CSV."
+        )
+    written = escape(
+        _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text), {"\r": "&#13;"}
+    )
+    string = f'<{ns}is><{ns}t xml:space="preserve">{written}</{ns}t></{ns}is>'
+    cell = f'<{ns}c r="{address}" t="inlineStr">{string}</{ns}c>'
+    return cell.encode("ascii", "xmlcharrefreplace")
 
 
 def _parts_of_sheets(archive: ZipFile) -> dict[str, str]:

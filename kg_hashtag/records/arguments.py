@@ -207,7 +207,14 @@ def plain(value: Any) -> Any:
 
 
 def is_listing(value: object) -> TypeGuard[Iterable[Any]]:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return (
+        isinstance(value, Iterable) and not isinstance(value, str | bytes) and not is_frame(value)
+    )
+
+
+def is_frame(value: object) -> bool:
+    """Such as pandas' or Polars'. A loop over one gives its columns, which nobody means."""
+    return hasattr(type(value), "columns")
 
 
 def _converted(kind: Any, values: dict[str, Any], over_http: bool) -> msgspec.Struct:

@@ -6,5 +6,7 @@ MAX_NAME_CHARACTERS = 1_000
 MAX_TAG_CHARACTERS = 280
 MAX_TAGS_PER_POST = 200
 MAX_SUGGESTIONS = 1_000
+MAX_DRAFTS = 1_000
+"""In one HTTP request. The client splits a longer list."""
 UNLIMITED = 2**31 - 1
 """What a setting of `all` stands for."""

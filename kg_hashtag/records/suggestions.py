@@ -1,5 +1,6 @@
 """The answer to a draft."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -34,3 +35,7 @@ class Room:
     """None where their number has no limit."""
     lengths: dict[str, int | None]
     """Of each hashtag that was asked about, with its `#`. None if it is not valid there."""
+
+
+def in_one_line(suggestions: Iterable[Suggestion]) -> str:
+    return " ".join(f"#{suggestion.tag}" for suggestion in suggestions)

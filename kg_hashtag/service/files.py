@@ -46,8 +46,7 @@ async def load(service: Service, http: Http, upload: Upload) -> Response:
     also has a `report` or a `failure`.
     """
     name, options, progress = upload.name, values_of(upload, ReadOptions), LoadEvent()
-    if not name or not name.isprintable() or "/" in name or "\\" in name:
-        raise InputError("`name` is the file's name alone, without a folder.")
+    check_name(name)
 
     def note(done: int, total: int) -> None:
         progress.done, progress.total = done, total
@@ -88,6 +87,11 @@ async def loading(service: Service, _: Http, asked: Ticket) -> Response:
     if asked.ticket not in service.uploads:
         raise InputError("No whole upload with that ticket has reached the service of late.")
     return Json(service.uploads[asked.ticket])
+
+
+def check_name(name: str) -> None:
+    if not name or not name.isprintable() or "/" in name or "\\" in name:
+        raise InputError("`name` is the file's name alone, without a folder.")
 
 
 async def export(service: Service, *_: object) -> Response:

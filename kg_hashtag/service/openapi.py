@@ -49,8 +49,9 @@ def _operation(route: Route, schemas: Section) -> Section:
             "required": True,
             "content": json_of(struct_of(route.body, over_http=True)),
         }
-    elif route.method == "POST":  # An upload, which may be answered with its progress.
-        operation["requestBody"], content[JSON_LINES] = {"content": _FILE}, {}
+    elif route.method == "POST":  # An upload, which may be answered with its progress or a file.
+        operation["requestBody"] = {"content": _FILE}
+        content |= {JSON_LINES: {}} if route.name == "load" else _FILE
     return operation
 
 

@@ -11,6 +11,7 @@ from starlette.requests import Request as Http
 from starlette.responses import Response
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
+from kg_hashtag.records.calendar import Calendar
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import FORMATS
 from kg_hashtag.records.service import (
@@ -24,6 +25,7 @@ from kg_hashtag.records.service import (
     MastodonTag,
 )
 from kg_hashtag.service import files
+from kg_hashtag.service.calendar import CalendarUpload, calendar
 from kg_hashtag.service.failures import Json
 from kg_hashtag.service.service import Service
 from kg_hashtag.text.platforms import PLATFORMS
@@ -77,6 +79,7 @@ def all_routes() -> list[Route]:
         Route("tag_as_mastodon", "GET", f"{API}/mastodon/tag", _tag, MastodonTag, query=OneTag),
         Route("load", "POST", f"{API}/load", files.load, LoadReport, query=files.Upload),
         Route("loading", "GET", f"{API}/loading", files.loading, LoadEvent, query=files.Ticket),
+        Route("calendar", "POST", f"{API}/calendar", calendar, Calendar, query=CalendarUpload),
         Route("export", "GET", f"{API}/export", files.export, JSON_LINES),
         Route("choices", "GET", f"{API}/choices", _choices, Choices),
         Route("health", "GET", "/health", _health, Health),

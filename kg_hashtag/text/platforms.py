@@ -119,11 +119,19 @@ KEYS = {name: key for key in PLATFORMS for name in [key, *_OTHER_NAMES.get(key, 
 
 
 def platform_named(name: str) -> Platform:
-    if (key := KEYS.get(name.strip().lower())) is None:
-        raise InputError(f"There is no platform {name!r:.80}. Choose from: {', '.join(PLATFORMS)}.")
-    return PLATFORMS[key]
+    return PLATFORMS[_key_of(name)]
 
 
 def platforms_named(names: str) -> list[Platform]:
+    return [PLATFORMS[key] for key in keys_named(names)]
+
+
+def keys_named(names: str) -> list[str]:
     """Of a post that goes to one platform, or to several: "x,bluesky"."""
-    return list(dict.fromkeys(map(platform_named, names.split(","))))
+    return list(dict.fromkeys(map(_key_of, names.split(","))))
+
+
+def _key_of(name: str) -> str:
+    if (key := KEYS.get(name.strip().lower())) is None:
+        raise InputError(f"There is no platform {name!r:.80}. Choose from: {', '.join(PLATFORMS)}.")
+    return key

@@ -41,7 +41,7 @@ def verb(
     ) -> Callable[Concatenate[Folder, Given], Result]:
         def prepared(self: Folder, request: Asked) -> Result:
             self._prepare(request)
-            return respond(self, request)
+            return request.finished(respond(self, request))
 
         def method(self: Folder, /, *given: Given.args, **named: Given.kwargs) -> Result:
             return prepared(self, build(*given, **named))

@@ -50,6 +50,10 @@ class Request(Arguments, Generic[Result]):
             if get_origin(base):
                 [cls.result] = get_args(base)
 
+    def finished(self, found: Result) -> Result:
+        """The answer, with what only the caller's side knows: the rows that it did not send."""
+        return found
+
 
 class Lookup(Request[Result]):
     """A question with short arguments, which is a GET."""

@@ -6,10 +6,11 @@ So `Suggest(..., Ranking, Draft)` takes `text, author, at, k, method, min_score`
 """
 
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY
 from datetime import datetime
-from typing import Annotated, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
 from kg_hashtag.records import graph, knowledge, limits, performance, posts, suggestions, tags
@@ -19,8 +20,6 @@ from kg_hashtag.records.settings import Values
 from kg_hashtag.records.suggestions import Suggestion
 from kg_hashtag.verbs.request import Arguments, Change, Lookup, Request
 
-MAX_DRAFTS = 1_000
-"""In one HTTP request. The client splits a longer list."""
 PLATFORM_NAMES = (
     "x", "mastodon", "bluesky", "instagram", "linkedin", "threads", "tiktok", "facebook",
 )  # fmt: skip
@@ -46,6 +45,21 @@ K = Annotated[
 ]
 Days = Annotated[float, Option("How far back counts as now.", above=0, most=36_500)]
 Settings = Annotated[Values | None, Option("Settings, each by its name.")]
+
+if TYPE_CHECKING:  # Callers may also give dicts or a frame, which are posts once they are checked.
+    Posts = Iterable[Any]
+    Drafts = Iterable[Any]
+else:
+    Posts, Drafts = Iterable[Post], Iterable[Post | str]
+
+
+def _listed(given: Any) -> Any:
+    """An iterator can be looked through only once."""
+    return list(given) if isinstance(given, Iterator) else given
+
+
+def _holds_only(given: Any, *kinds: type) -> bool:
+    return type(given) in (list, tuple) and all(isinstance(one, kinds) for one in given)
 
 
 class Draft(Arguments):
@@ -93,7 +107,7 @@ class Ranking(Choice, _Top):
 class _Drafts(Arguments):
     """Apart from `SuggestMany`, because `posts` stands first."""
 
-    posts: Annotated[Iterable[Post | str], Option("The drafts.", most_over_http=MAX_DRAFTS)]
+    posts: Annotated[Drafts, Option("The drafts.", most_over_http=limits.MAX_DRAFTS)]
 
 
 class Suggest(Request[list[Suggestion]], Ranking, Draft):
@@ -102,6 +116,20 @@ class Suggest(Request[list[Suggestion]], Ranking, Draft):
 
 class SuggestMany(Request[list[list[Suggestion]]], Ranking, _Drafts):
     """`suggest` for each draft, with its own author and time. Much faster than a loop."""
+
+    def __post_init__(self) -> None:
+        self._blanks: set[int] = set()
+        self.posts = _listed(self.posts)
+        if not _holds_only(self.posts, Post, str):
+            from kg_hashtag.readers.frames import drafts_in  # Late, since it loads NumPy.
+
+            posts = self.posts = [draft.post for draft in drafts_in(self.posts).drafts]
+            self._blanks = {at for at, post in enumerate(posts) if post == Post("")}
+        super().__post_init__()
+
+    def finished(self, found: list[list[Suggestion]]) -> list[list[Suggestion]]:
+        """A row with no text keeps its place, and gets no hashtags."""
+        return [[] if at in self._blanks else one for at, one in enumerate(found)]
 
 
 class WhyNoSuggestions(Request[str], Choice, Draft):
@@ -215,7 +243,20 @@ class Neighbours(Lookup[graph.Neighbourhood], Around):
 class Add(Change[LoadReport]):
     """Store posts, all or none. They are on disk, and count, by the time this returns."""
 
-    posts: Annotated[Iterable[Post], Option("The posts.", most_over_http=10_000)]
+    posts: Annotated[Posts, Option("The posts.", most_over_http=10_000)]
+
+    def __post_init__(self) -> None:
+        self._left_out = Counter[str]()
+        self.posts = _listed(self.posts)
+        if not _holds_only(self.posts, Post):
+            from kg_hashtag.readers.frames import posts_in  # Late, since it loads NumPy.
+
+            self.posts, self._left_out = posts_in(self.posts)
+        super().__post_init__()
+
+    def finished(self, found: LoadReport) -> LoadReport:
+        found.skipped = dict(self._left_out + Counter(found.skipped))
+        return found
 
 
 class Forget(Change[ForgetReport]):

@@ -1,9 +1,10 @@
 """Asking for hashtags."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kg_hashtag.engagement.standouts import Standouts
 from kg_hashtag.index.blocked import Blocked
@@ -12,6 +13,7 @@ from kg_hashtag.methods.base import Drafts, Method
 from kg_hashtag.methods.completing import complete
 from kg_hashtag.methods.prepared import Methods
 from kg_hashtag.methods.selection import Criteria, answer
+from kg_hashtag.records.calendar import Calendar
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.suggestions import Room, Suggestion
 from kg_hashtag.records.tags import Completion
@@ -20,6 +22,7 @@ from kg_hashtag.store.versions import checked_key
 from kg_hashtag.text.hashtags import extract, key_of
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import OpenFolder, checked_drafts, verb
+from kg_hashtag.verbs.calendar_options import CalendarOptions
 
 if TYPE_CHECKING:
     from kg_hashtag.text.platforms import Platform
@@ -34,6 +37,24 @@ class SuggestingVerbs(OpenFolder):
     def suggest_many(self, asked: requests.SuggestMany) -> list[list[Suggestion]]:
         posts = [post if isinstance(post, Post) else Post(post) for post in asked.posts]
         return self._suggestions(posts, asked)
+
+    def suggest_calendar(self, drafts: Any, **options: Any) -> Calendar:
+        """Hashtags and a finished caption for each row of a spreadsheet or frame, by its platform.
+
+        `options` are the fields of `CalendarOptions`, such as `k`, `captions` and `explain`, and
+        those of `ReadOptions`. The result's `content` is the spreadsheet with the new columns.
+        """
+        # Late, so that the other verbs start sooner.
+        from kg_hashtag.disk.opening import name_of
+        from kg_hashtag.readers.drafts import read_drafts
+        from kg_hashtag.readers.frames import drafts_in
+        from kg_hashtag.verbs.calendar import Planning
+
+        wanted, reading = CalendarOptions.apart_from_reading(options)
+        is_file = isinstance(drafts, str | os.PathLike) or hasattr(drafts, "seek")
+        file = (read_drafts if is_file else drafts_in)(drafts, reading, wanted.platform_column)
+        planning = Planning(file, wanted)
+        return planning.finished(list(map(self.ask, planning.questions())), name_of(drafts))
 
     @verb(requests.WhyNoSuggestions)
     def why_no_suggestions(self, asked: requests.WhyNoSuggestions) -> str:

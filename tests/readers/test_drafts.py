@@ -14,31 +14,39 @@ from kg_hashtag.errors import InputError
 from kg_hashtag.readers.drafts import read_drafts
 
 
+def posts_of(file):
+    return [draft.post for draft in file.drafts]
+
+
+def with_tags(file, cells):
+    return file.with_columns({"Suggested hashtags": cells})
+
+
 def test_a_csv_comes_back_in_its_own_dialect_with_every_row(saved):
     content = '\ufeffMarch plan\nText;Owner\n"Same;\ndraft";ann\n\n;bob\nx;y;z\n"Same;\ndraft"\n'
     drafts = read_drafts(saved(content))
-    assert drafts.posts == [Post("Same;\ndraft")] * 2
+    assert posts_of(drafts) == [Post("Same;\ndraft")] * 2
     assert ([problem.line for problem in drafts.problems], drafts.suffix) == ([7], ".csv")
-    assert drafts.with_tags(["#a #b", "#c"]).decode() == (
+    assert with_tags(drafts, ["#a #b", "#c"]).decode() == (
         '\ufeffMarch plan\nText;Owner;Suggested hashtags\n"Same;\ndraft";ann;#a #b\n\n'
         ';bob\nx;y;z;skipped: too many cells\n"Same;\ndraft";;#c\n'
     )
 
 
 def test_a_single_column_with_bare_commas_stays_one_column(saved):
-    written = read_drafts(saved("Text\r\nOne, two\r\n")).with_tags(["#a"])
+    written = with_tags(read_drafts(saved("Text\r\nOne, two\r\n")), ["#a"])
     assert written == b'Text,Suggested hashtags\r\n"One, two",#a\r\n'
 
 
 def test_text_that_looks_like_a_formula_stays_text_and_reads_back(saved):
     texts = ["=1+1", "@ann hello", "+cmd|' /C calc'!A0", "-2+3"]
     drafts = read_drafts(saved("text\tchange\n" + "".join(f"{text}\t-1.5\n" for text in texts)))
-    written = drafts.with_tags(["#a"] * 4)
+    written = with_tags(drafts, ["#a"] * 4)
     rows = list(csv.reader(io.StringIO(written.decode()), delimiter="\t"))
     assert rows[1:] == [[f"'{text}", "-1.5", "#a"] for text in texts]
     again = read_drafts(saved(written))
-    assert again.posts == drafts.posts
-    assert again.with_tags(["#b"] * 4).startswith(
+    assert posts_of(again) == posts_of(drafts)
+    assert with_tags(again, ["#b"] * 4).startswith(
         b"text\tchange\tSuggested hashtags\tSuggested hashtags 2\n'=1+1\t-1.5\t#a\t#b\n"
     )
 
@@ -51,8 +59,8 @@ def test_a_workbook_keeps_its_sheets_formulas_and_text(saved):
     book["Plan"]["B4"].data_type = "s"
     book.save(path := saved(b""))
     drafts = read_drafts(path)
-    assert (drafts.posts, drafts.suffix) == ([Post("=1+1")], ".xlsx")
-    written = openpyxl.load_workbook(io.BytesIO(drafts.with_tags(["#a"])))
+    assert (posts_of(drafts), drafts.suffix) == ([Post("=1+1")], ".xlsx")
+    written = openpyxl.load_workbook(io.BytesIO(with_tags(drafts, ["#a"])))
     assert written["Notes"]["A1"].value == "Read me"
     assert written["Plan"]["D3"].value == "Suggested hashtags"
     assert [(cell.value, cell.data_type) for cell in written["Plan"][4][1:]] == [
@@ -77,12 +85,12 @@ AS_TYPED = {
 def test_a_csv_keeps_every_character_and_reads_back_as_it_was(saved, posts, way, encoding):
     content = AS_TYPED[way].encode(encoding)
     drafts = read_drafts(saved(content, "plan.csv"))
-    written = drafts.with_tags(["#new"] * len(drafts.posts))
+    written = with_tags(drafts, ["#new"] * len(posts_of(drafts)))
     lines = written.decode(encoding).replace("'", "").splitlines()
     assert all(map(str.startswith, lines, AS_TYPED[way].splitlines()))
-    assert written.decode(encoding).count("#new") == len(drafts.posts)
+    assert written.decode(encoding).count("#new") == len(posts_of(drafts))
     again = read_drafts(saved(written, "plan.csv"))
-    assert (again.posts, len(again.problems)) == (drafts.posts, len(drafts.problems))
+    assert (posts_of(again), len(again.problems)) == (posts_of(drafts), len(drafts.problems))
     assert posts(written, "plan.csv") == posts(content, "plan.csv")
 
 
@@ -118,7 +126,7 @@ def test_a_workbook_gains_cells_and_loses_no_byte(cli, recommender, saved, posts
         ("more rain", 9, None, "#wét"),
     ]
     expected = [Post("rain & wind"), Post("more rain")]
-    assert read_drafts(file).posts == posts(file.read_bytes()) == expected
+    assert posts_of(read_drafts(file)) == posts(file.read_bytes()) == expected
 
 
 def test_a_workbook_of_another_program_with_prefixes_and_no_addresses(saved):
@@ -126,7 +134,7 @@ def test_a_workbook_of_another_program_with_prefixes_and_no_addresses(saved):
     xml = re.sub(rb' r="\w+"', b"", parts[sheet]).replace(b"xmlns=", b"xmlns:x=")
     parts[sheet] = re.sub(rb"<(/?)(\w)", rb"<\1x:\2", xml)
     drafts = read_drafts(saved(zipped(parts), "plan.xlsm"))
-    written = openpyxl.load_workbook(io.BytesIO(drafts.with_tags(["#a"])))
+    written = openpyxl.load_workbook(io.BytesIO(with_tags(drafts, ["#a"])))
     assert list(written["B"].values) == [("Text", "Suggested hashtags"), ("One", "#a")]
     assert drafts.suffix == ".xlsm"
 
@@ -134,19 +142,19 @@ def test_a_workbook_of_another_program_with_prefixes_and_no_addresses(saved):
 @pytest.mark.parametrize("content", ["One\nTwo\n", '{"text": "One"}\n{"text": "Two"}\n'])
 def test_other_files_give_drafts_but_no_spreadsheet(saved, content):
     drafts = read_drafts(saved(content))
-    assert (drafts.posts, drafts.suffix) == ([Post("One"), Post("Two")], None)
+    assert (posts_of(drafts), drafts.suffix) == ([Post("One"), Post("Two")], None)
     with pytest.raises(InputError, match="not a spreadsheet"):
-        drafts.with_tags(["", ""])
+        read_drafts(saved(content), platform_column="Where")
 
 
 def test_every_planned_row_is_a_draft_with_its_listed_hashtags(saved):
     plan = "Date,Text,Visibility,Hashtags\nMonday,One,,\n,Two,private,\n,Three #A,,#a #b\n"
     drafts = read_drafts(saved(plan))
-    assert ([post.text for post in drafts.posts], drafts.problems) == (
+    assert ([post.text for post in posts_of(drafts)], drafts.problems) == (
         ["One", "Two", "Three #A #b"],
         [],
     )
-    assert drafts.with_tags(["#x", "#y", "#z"]).endswith(b",Three #A,,#a #b,#z\n")
+    assert with_tags(drafts, ["#x", "#y", "#z"]).endswith(b",Three #A,,#a #b,#z\n")
 
 
 def test_answers_keep_the_order_of_the_records(cli, recommender, saved):
@@ -159,6 +167,6 @@ def test_answers_keep_the_order_of_the_records(cli, recommender, saved):
 def test_a_table_with_no_header_gets_its_tags_after_the_links(saved):
     rows = "14/03/2024 09:30,One\n15/03/2024 09:30,Two\n"
     drafts = read_drafts(saved(rows, "plan.csv"))
-    written = drafts.with_tags(["#a", "#b"])
+    written = with_tags(drafts, ["#a", "#b"])
     assert written == b"14/03/2024 09:30,One,,#a\n15/03/2024 09:30,Two,,#b\n"
-    assert read_drafts(saved(written, "again.csv")).posts == drafts.posts
+    assert posts_of(read_drafts(saved(written, "again.csv"))) == posts_of(drafts)

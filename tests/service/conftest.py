@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 import socket
 import threading
@@ -7,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import pytest
 
-from kg_hashtag import Client, Post, Recommender
+from kg_hashtag import AsyncClient, Client, Post, Recommender
 from kg_hashtag.service import server, warming
 from kg_hashtag.service.guard import Access
 
@@ -74,6 +75,29 @@ def url(serve, loaded):
 def client(url):
     with Client(url) as opened:
         yield opened
+
+
+class Awaited:
+    def __init__(self, client, runner):
+        self._client, self._runner = client, runner
+
+    def __getattr__(self, verb):
+        method = getattr(self._client, verb)
+        return lambda *given, **named: self._runner.run(method(*given, **named))
+
+
+@pytest.fixture(params=["Recommender", "Client", "AsyncClient"])
+def verbs(request, loaded):
+    """The library and each client in turn, over the same posts."""
+    if request.param == "Recommender":
+        yield loaded
+    elif request.param == "Client":
+        yield request.getfixturevalue("client")
+    else:
+        with asyncio.Runner() as runner:
+            awaited = Awaited(AsyncClient(request.getfixturevalue("url")), runner)
+            yield awaited
+            awaited.close()
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """One suite for `Recommender` and both clients."""
 
-import asyncio
 import gzip
 import inspect
 import io
@@ -11,36 +10,14 @@ import pytest
 
 from kg_hashtag import AsyncClient, Client, Post, Recommender
 from kg_hashtag.errors import InputError
+from kg_hashtag.records.limits import MAX_DRAFTS
 from kg_hashtag.verbs.base import VERBS
-from kg_hashtag.verbs.requests import MAX_DRAFTS
 
 DRAFT = "Grinding espresso beans"
 WHEN = datetime(2024, 3, 20, 12, tzinfo=timezone(timedelta(hours=2)))
 SHEET = (
     "Date;Author;Text\n13/02/2024;dan;Planted tomatoes #Garden\n14/02/2024;dan;Weeding #garden\n"
 )
-
-
-class Awaited:
-    def __init__(self, client, runner):
-        self._client, self._runner = client, runner
-
-    def __getattr__(self, verb):
-        method = getattr(self._client, verb)
-        return lambda *given, **named: self._runner.run(method(*given, **named))
-
-
-@pytest.fixture(params=["Recommender", "Client", "AsyncClient"])
-def verbs(request, loaded):
-    if request.param == "Recommender":
-        yield loaded
-    elif request.param == "Client":
-        yield request.getfixturevalue("client")
-    else:
-        with asyncio.Runner() as runner:
-            awaited = Awaited(AsyncClient(request.getfixturevalue("url")), runner)
-            yield awaited
-            awaited.close()
 
 
 def tags(found):
