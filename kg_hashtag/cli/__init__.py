@@ -10,7 +10,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from kg_hashtag.cli.options import Home
+from kg_hashtag.cli.options import CollectionName, Home, chosen_collection, offer_collections
 from kg_hashtag.cli.output import warn
 from kg_hashtag.disk.home import HOME_VARIABLE
 from kg_hashtag.errors import KgHashtagError
@@ -23,6 +23,7 @@ MODULES = (
     "feeds",
     "knowledge",
     "evaluate",
+    "collections",
     "serve",
     "assistants",
 )
@@ -40,6 +41,7 @@ class _Commands(TyperGroup):
         while cmd_name not in self.commands and self._modules_read < len(MODULES):
             holder = typer.Typer(**_PLAIN)
             holder.add_typer(import_module(f"{__name__}.{MODULES[self._modules_read]}").commands)
+            offer_collections(holder)
             self.commands.update(typer.main.get_group(holder).commands)
             self._modules_read += 1
         return self.commands.get(cmd_name)
@@ -58,8 +60,9 @@ app = typer.Typer(
 
 
 @app.callback()
-def _choose_home(home: Home = None) -> None:
-    # `--home` may stand before the command's name as well as after it.
+def _choose_home(home: Home = None, collection: CollectionName = None) -> None:
+    # Both may stand before the command's name as well as after it.
+    chosen_collection.set(collection)
     if home:
         os.environ[HOME_VARIABLE] = str(home)
 

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, spread
+from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, folder_of, spread
 from kg_hashtag.cli.output import say, say_json, say_table, warn
 from kg_hashtag.cli.posts import warn_of
-from kg_hashtag.disk.home import data_folder
 from kg_hashtag.disk.writing import new_file
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
 from kg_hashtag.records.evaluation import Plan, Protocol, Result, Window
@@ -143,7 +142,7 @@ def _testbed(file: Path, reading: ReadOptions, home: Path | None) -> Iterator["T
     from kg_hashtag.evaluation.testbed import Testbed
     from kg_hashtag.readers import read
 
-    with Testbed.open(read(str(file), reading), data_folder(home)) as testbed:
+    with Testbed.open(read(str(file), reading), folder_of(home)) as testbed:
         warn_of(testbed.report.problems)
         if names := [ontology.name for ontology, _ in testbed.imports if ontology.file]:
             warn(f"With the data folder's knowledge: {', '.join(names)}.")

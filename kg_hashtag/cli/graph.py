@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 
 from kg_hashtag.cli.cypher import cypher
-from kg_hashtag.cli.options import AsJson, Assignments, Home, assigned, open_home, verb_command
+from kg_hashtag.cli.options import (
+    AsJson,
+    Assignments,
+    Home,
+    WholeHome,
+    assigned,
+    open_home,
+    verb_command,
+)
 from kg_hashtag.cli.output import say, say_json, say_table, warn
 from kg_hashtag.disk.home import data_folder
 from kg_hashtag.errors import GraphError
@@ -91,7 +99,7 @@ def neo4j(
     memory: Annotated[
         int, typer.Option(min=128, help="Megabytes for the heap, and as many for the page cache.")
     ] = 1024,
-    home: Home = None,
+    home: WholeHome = None,
 ) -> None:
     """Run a Neo4j on loopback until Ctrl-C. The first run fetches it from Maven Central."""
     from kg_hashtag.graph.local_neo4j import LocalNeo4j

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from dataclasses import MISSING, is_dataclass
 from datetime import datetime
 from functools import wraps
@@ -10,18 +11,24 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from kg_hashtag.cli.output import say_json
-from kg_hashtag.disk.home import HOME_VARIABLE
+from kg_hashtag.cli.output import say_json, warn
+from kg_hashtag.disk.collections import Collections
+from kg_hashtag.disk.home import HOME_VARIABLE, data_folder
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.arguments import Argument, arguments_of, time_of
+from kg_hashtag.records.collections import checked_name
 from kg_hashtag.verbs.request import Request, Result
 
 if TYPE_CHECKING:
     from kg_hashtag.recommender import Recommender
 
-Home = Annotated[
-    Path | None,
-    typer.Option(help=f"The data folder. [default: {HOME_VARIABLE}, else the user data folder]"),
+_HOME_HELP = f"The data folder. [default: {HOME_VARIABLE}, else the user data folder]"
+Home = Annotated[Path | None, typer.Option(help=_HOME_HELP)]
+"""A command that takes this is given `--collection` too, which `open_home` obeys."""
+WholeHome = Annotated[Path | None, typer.Option(help=_HOME_HELP)]
+"""For a command that concerns the data folder with all its collections."""
+CollectionName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A separate set of posts in the data folder.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Assignments = Annotated[
@@ -29,6 +36,8 @@ Assignments = Annotated[
     typer.Option("--set", metavar="NAME=VALUE", help="A setting; may be repeated."),
 ]
 Printer = Callable[[Any, Result], None]
+
+chosen_collection = ContextVar[str | None]("collection", default=None)
 
 
 def verb_command(
@@ -110,10 +119,52 @@ def _value(argument: Argument, given: Any) -> Any:
     return given
 
 
+def offer_collections(commands: typer.Typer) -> None:
+    """Give `--collection` to each of these commands that takes a `Home`."""
+    for group in commands.registered_groups:
+        assert group.typer_instance
+        offer_collections(group.typer_instance)
+    for command in commands.registered_commands:
+        assert command.callback
+        if "takes_collection" not in vars(command.callback):
+            command.callback = _with_collection(command.callback)
+
+
+def _with_collection(command: Callable[..., None]) -> Callable[..., None]:
+    parameters = dict(inspect.signature(command).parameters)
+    takes_collection = "home" in parameters and parameters["home"].annotation is Home
+    if takes_collection:
+        parameters["collection"] = inspect.Parameter(
+            "collection", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=CollectionName
+        )
+
+    @wraps(command, assigned=("__name__", "__doc__"))
+    def run(collection: str | None = None, **given: Any) -> None:
+        if (name := chosen_collection.get() if collection is None else collection) is None:
+            return command(**given)
+        if not takes_collection:
+            raise InputError("This command concerns the whole data folder. Leave out --collection.")
+        chosen_collection.set(checked_name(name))
+        command(**given)
+        if not Collections(data_folder(given["home"])).exists(name):
+            warn(f"There is no collection {name!r} yet. See `kg-hashtag collection list`.")
+        return None
+
+    signature = inspect.Signature([*parameters.values()])
+    vars(run).update(__signature__=signature, takes_collection=takes_collection)
+    return run
+
+
+def folder_of(home: Path | None) -> Path:
+    """The data folder, or the chosen collection's within it."""
+    name = chosen_collection.get()
+    return Collections(data_folder(home)).folder(name) if name else data_folder(home)
+
+
 def open_home(home: Path | None) -> "Recommender":
     from kg_hashtag.recommender import Recommender
 
-    return Recommender(home)
+    return Recommender(home, collection=chosen_collection.get())
 
 
 def assigned(assignments: list[str] | None) -> dict[str, str]:

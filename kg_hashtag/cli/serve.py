@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kg_hashtag.cli.options import Home, open_home
+from kg_hashtag.cli.options import WholeHome, open_home
 from kg_hashtag.cli.output import say
 from kg_hashtag.disk.home import data_folder
 from kg_hashtag.records.service import DEFAULT_PORT, TOKEN_VARIABLE
@@ -39,7 +39,7 @@ def serve(
             f" [default: 2 to {MOST_WORKERS}, by the cores]",
         ),
     ] = None,
-    home: Home = None,
+    home: WholeHome = None,
 ) -> None:
     """Answer over HTTP, and serve a page to paste drafts into."""
     from kg_hashtag.service import server

@@ -32,6 +32,7 @@ from kg_hashtag.records.service import (
     LoadEvent,
 )
 from kg_hashtag.verbs.calendar_options import CalendarOptions
+from kg_hashtag.verbs.collection_requests import Managing
 from kg_hashtag.verbs.request import Change, Request, Result
 from kg_hashtag.verbs.requests import Forget, SuggestMany
 
@@ -54,6 +55,8 @@ class Call:
     """A large body is a function, so that a retry can read it again."""
     sink: Callable[[bytes], object] | None = None
     """Takes the answer piece by piece. Without one, it is gathered in `answer`."""
+    is_at_root: bool = False
+    """Even if the client is of one collection."""
     answer: bytes = b""
     lines: int = 0
     """How many the sink has taken."""
@@ -79,13 +82,14 @@ def calls_for(request: Request[Any]) -> list[Call]:
     if isinstance(request, SuggestMany) and (drafts := values["posts"]):
         starts = range(0, len(drafts), MAX_DRAFTS)
         parts = [values | {"posts": drafts[start : start + MAX_DRAFTS]} for start in starts]
-    path = f"{API}/{request.verb}"
+    path, is_at_root = f"{API}/{request.verb}", isinstance(request, Managing)
     if request.http_method == "GET":
-        return [Call("GET", path, values)]
+        return [Call("GET", path, values, is_at_root=is_at_root)]
     headers = {"Content-Type": "application/json"}
     if isinstance(request, Change):
         headers[RETRY_KEY] = uuid.uuid4().hex
-    return [Call("POST", path, {}, headers, json.dumps(part).encode()) for part in parts]
+    bodies = (json.dumps(part).encode() for part in parts)
+    return [Call("POST", path, {}, headers, body, is_at_root=is_at_root) for body in bodies]
 
 
 def result_of(request: Request[Result], calls: list[Call]) -> Result:

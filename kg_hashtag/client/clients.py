@@ -12,10 +12,11 @@ from kg_hashtag.client import calls
 from kg_hashtag.client.calls import Call, File, Progress
 from kg_hashtag.errors import InputError
 from kg_hashtag.records.calendar import Calendar
+from kg_hashtag.records.collections import PATH_PREFIX, checked_name
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import ReadOptions
 from kg_hashtag.records.service import DEFAULT_PORT, Health, is_loopback
-from kg_hashtag.verbs import requests
+from kg_hashtag.verbs import collection_requests, requests
 from kg_hashtag.verbs.request import Request, Result, signed
 
 Given = ParamSpec("Given")
@@ -51,12 +52,14 @@ class _Connection(Generic[Http]):
         self,
         url: str = f"http://127.0.0.1:{DEFAULT_PORT}",
         *,
+        collection: str | None = None,
         token: str | None = None,
         timeout: float | None = 30.0,
         retries: int = 2,
     ) -> None:
         """`timeout` is the seconds of silence after which an attempt is given up."""
         address = _address(url)
+        self._prefix = "" if collection is None else PATH_PREFIX + checked_name(collection)
         self._stop = tenacity.stop_after_attempt(retries + 1)
         self._headers: dict[Any, Any] = {"User-Agent": "kg-hashtag"}
         if token:
@@ -78,7 +81,8 @@ class _Connection(Generic[Http]):
     def _request(self, call: Call, content: Any) -> httpx.Request:
         """Not by `build_request`, which parses the address three times for every call."""
         if call.path not in self._urls:
-            self._urls[call.path] = self._http.build_request(call.method, call.path).url
+            path = call.path if call.is_at_root else self._prefix + call.path
+            self._urls[call.path] = self._http.build_request(call.method, path).url
         return httpx.Request(
             call.method,
             self._urls[call.path],
@@ -112,6 +116,10 @@ class Client(_Connection[httpx.Client]):
     performance = _blocking(requests.Performance)
     related = _blocking(requests.Related)
     neighbours = _blocking(requests.Neighbours)
+    collections = _blocking(collection_requests.Collections)
+    remove_collection = _blocking(collection_requests.RemoveCollection)
+    issue_token = _blocking(collection_requests.IssueToken)
+    revoke_token = _blocking(collection_requests.RevokeToken)
     add = _blocking(requests.Add)
     forget = _blocking(requests.Forget)
     stats = _blocking(requests.Stats)
@@ -192,6 +200,10 @@ class AsyncClient(_Connection[httpx.AsyncClient]):
     performance = _awaited(requests.Performance)
     related = _awaited(requests.Related)
     neighbours = _awaited(requests.Neighbours)
+    collections = _awaited(collection_requests.Collections)
+    remove_collection = _awaited(collection_requests.RemoveCollection)
+    issue_token = _awaited(collection_requests.IssueToken)
+    revoke_token = _awaited(collection_requests.RevokeToken)
     add = _awaited(requests.Add)
     forget = _awaited(requests.Forget)
     stats = _awaited(requests.Stats)

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from kg_hashtag.disk.paths import user_path
 
 HOME_VARIABLE = "KG_HASHTAG_HOME"
+REPLICA_FOLDER = "replica"
 
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 _OUR_FILES = (

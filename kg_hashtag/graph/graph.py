@@ -41,7 +41,8 @@ class Graph:
         self.followed_shape: Shape | None = None
         """In a replica's copy, the writer's."""
         self._corpus, self._folder = corpus, corpus.folder
-        self._uri = None if corpus.is_temporary else os.environ.get("NEO4J_URI")
+        keeps_to_itself = corpus.is_temporary or corpus.is_collection
+        self._uri = None if keeps_to_itself else os.environ.get("NEO4J_URI")
         self.dataset = os.environ.get(DATASET_VARIABLE) or "kg-hashtag"
         self._embedded = Embedded(self._folder, self.dataset)
         self._server: Engine | None = None

@@ -14,6 +14,7 @@ import msgspec
 from filelock import FileLock
 
 from kg_hashtag.disk.arrays import remove
+from kg_hashtag.disk.home import REPLICA_FOLDER
 from kg_hashtag.errors import GraphError, InputError
 from kg_hashtag.graph.engine import LAYOUT, SyncState
 from kg_hashtag.graph.fetching import Fetch, has_posts_for_replicas
@@ -22,7 +23,7 @@ from kg_hashtag.index.corpus import Corpus
 from kg_hashtag.store import mirroring
 from kg_hashtag.store.database import Revision
 
-FOLDER_NAME, LOCK_NAME = "replica", "replica.lock"
+LOCK_NAME = "replica.lock"
 REST_AFTER_FAILURE_SECONDS = 5
 """For so long, questions are answered from the copy without trying Neo4j again."""
 
@@ -37,7 +38,7 @@ class Position(msgspec.Struct):
 class Replica:
     def __init__(self, own: Corpus, erase_traces: Callable[[Corpus], None]) -> None:
         self._own, self._graph, self._erase_traces = own, own.part(Graph), erase_traces
-        self.folder = own.folder / FOLDER_NAME
+        self.folder = own.folder / REPLICA_FOLDER
         self.state: SyncState | None = None
         """Of the sync that the copy reflects. None while the folder is no replica."""
         self._copy: Corpus | None = None

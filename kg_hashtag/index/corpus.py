@@ -24,11 +24,13 @@ Part = TypeVar("Part")
 class Corpus:
     """Hold `lock` from `refresh()` until the last read of `index`."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, *, is_collection: bool = False) -> None:
         self.store = Store(folder) if folder else TemporaryStore()
         self.folder = self.store.path.parent
         self.is_temporary = folder is None
         """A temporary corpus saves no files, and must leave a shared Neo4j alone."""
+        self.is_collection = is_collection
+        """Its graph is embedded whatever NEO4J_URI says, so that it can meet no other's."""
         self.files = DerivedFiles(self.store)
         self.lock = threading.RLock()
         self.index = Index({})
@@ -109,6 +111,8 @@ class Corpus:
             self.on_close.close()
             self._parts.clear()
             self.store.close()
+            if self.is_collection:  # Its removal may be waiting, and the index maps a file.
+                self.index = Index({})
 
     def _saves_files(self) -> bool:
         return self.store.writable and not self.is_temporary

@@ -11,15 +11,21 @@ from typing import Any
 
 import msgspec
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as Http
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
+from kg_hashtag.disk.collections import Collections
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.records.arguments import parsed
+from kg_hashtag.service.background_refresh import BackgroundRefresh
+from kg_hashtag.service.collection_refresh import CollectionRefresh
 from kg_hashtag.service.failures import Json, answer_to
+from kg_hashtag.service.guard import wrong_token
+from kg_hashtag.service.open_collections import OpenCollections
 from kg_hashtag.service.openapi import openapi_document
 from kg_hashtag.service.routes import Route, all_routes
 from kg_hashtag.service.service import Service
@@ -29,24 +35,32 @@ _JSON_TYPE = re.compile(r"application/([\w.-]+\+)?json", re.IGNORECASE)
 
 
 def create_app(service: Service) -> Starlette:
+    home, collections = service.recommender.home, OpenCollections(service)
+    feeds = BackgroundRefresh(service.recommender.own_corpus.store), CollectionRefresh(home)
+
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         service.graph.start()
-        service.feeds.start()
+        for refresh in feeds:
+            refresh.start()
+        Collections(home).finish_removals()
         yield
-        service.feeds.stop()
+        for refresh in feeds:
+            refresh.stop()
+        await collections.close()
         service.writer.close()
         service.graph.stop()
 
     async def translate(_: Http, error: Exception) -> Response:
-        return answer_to(error, service.recommender.own_corpus.folder)
+        return answer_to(error, home)
 
     app = Starlette(lifespan=lifespan)
     for kind in (KgHashtagError, HTTPException, Exception):
         app.add_exception_handler(kind, translate)
     for route in all_routes():
-        app.add_route(route.path, partial(_respond, service, route), [route.method], route.name)
-    app.add_route("/openapi.json", lambda _: Json(openapi_document()))
+        respond = partial(_respond, service, collections, route)
+        app.add_route(route.path, respond, [route.method], route.name)
+    app.add_route("/openapi.json", lambda http: Json(openapi_document(http.scope["root_path"])))
     app.add_route("/", _page)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it as plain text.
     app.mount("/page", StaticFiles(directory=PAGE))
@@ -58,14 +72,31 @@ async def _page(http: Http) -> Response:
     return FileResponse(PAGE / "index.html")
 
 
-async def _respond(service: Service, route: Route, http: Http) -> Response:
+async def _respond(
+    root: Service, collections: OpenCollections, route: Route, http: Http
+) -> Response:
+    async def in_collection(service: Service) -> Response:
+        if (recommender := service.recommender).own_corpus.is_temporary:
+            await run_in_threadpool(recommender.find_collection)
+        # Again, now that it cannot be removed: the request may have waited for just that.
+        if (token := http.scope["own_token"]) and (
+            recommender.own_corpus.is_temporary
+            or not Collections(recommender.home).admits(name, token)
+        ):
+            raise wrong_token()
+        return await route.respond(service, http, asked)
+
     http.scope["route_name"] = route.name
+    if (name := http.scope["collection"]) and route.is_at_root:
+        raise HTTPException(404, f"A collection has no {route.path}. Ask at the service's root.")
     try:
         if route.body:
             asked: object = parsed(route.body, await _json_body(http))
         else:
             asked = parsed(route.query, http.query_params)
-        return await route.respond(service, http, asked)
+        if name:
+            return await collections.answer(name, in_collection)
+        return await route.respond(root, http, asked)
     except ClientDisconnect as error:
         raise InputError("The request was cut short.") from error
 

@@ -5,72 +5,87 @@ of its own. That can be ended at any moment, and loses nothing.
 """
 
 import logging
+import math
 import subprocess
 import sys
 import threading
 import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
 
 from kg_hashtag.errors import KgHashtagError
+from kg_hashtag.service.background_sync import place_options
 from kg_hashtag.store import follows
 from kg_hashtag.store.database import Store
 
 POLL_SECONDS = 2.0
+LOOK_SECONDS = 0.2
+"""So often is it asked whether a running refresh must end."""
 SECONDS_FOR_A_SOURCE = 30
 """So that one long history does not hold up the others."""
 REST_AFTER_FAILURE_SECONDS = 30
 
 
-class BackgroundRefresh:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+def first_due(store: Store) -> float:
+    """When the next followed source is to be refreshed, in seconds since 1970."""
+    with store.reading() as sql:
+        sources = follows.all_sources(sql)
+    return min((source.due_at() for source in sources if source.is_followed), default=math.inf)
+
+
+class Refreshing(ABC):
+    """A thread that starts refreshes."""
+
+    def __init__(self) -> None:
         self._thread = threading.Thread(target=self._run, name="background-refresh", daemon=True)
-        self._stopping, self._spawning = threading.Event(), threading.Lock()
-        self._child: subprocess.Popen[str] | None = None
+        self._stopping = threading.Event()
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
-        with self._spawning:
-            self._stopping.set()
-            if self._child:
-                self._child.terminate()
+        self._stopping.set()
         self._thread.join()
 
+    @abstractmethod
+    def _run(self) -> None: ...
+
+    def _refresh(
+        self, place: list[str], must_end: Callable[[], bool] = lambda: False
+    ) -> str | None:
+        """What went wrong, if anything."""
+        options = ["--due", f"--seconds={SECONDS_FOR_A_SOURCE}", *place]
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "kg_hashtag", "refresh", *options],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        ) as child:
+            while not (self._stopping.is_set() or must_end()):
+                with suppress(subprocess.TimeoutExpired):
+                    said = child.communicate(timeout=LOOK_SECONDS)[1].strip()
+                    complaint = said.removeprefix("Error: ") or "It was killed."
+                    return complaint if child.returncode else None
+            child.terminate()
+        return None
+
+
+class BackgroundRefresh(Refreshing):
+    """Of the data folder's own sources."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+
     def _run(self) -> None:
-        rest = 0.0
+        rest, place = 0.0, place_options(self._store.path.parent, None)
         while self._store.writable and not self._stopping.wait(rest):
             try:
-                complaint = self._refresh() if self._is_due() else None
+                complaint = self._refresh(place) if first_due(self._store) <= time.time() else None
             except KgHashtagError as error:
                 complaint = str(error)
             if complaint:
                 logging.getLogger(__name__).warning("A refresh failed. %s", complaint)
             rest = REST_AFTER_FAILURE_SECONDS if complaint else POLL_SECONDS
-
-    def _is_due(self) -> bool:
-        with self._store.reading() as sql:
-            sources = follows.all_sources(sql)
-        return any(source.is_followed and source.due_at() <= time.time() for source in sources)
-
-    def _refresh(self) -> str | None:
-        """What went wrong, if anything."""
-        options = [
-            "--due",
-            f"--seconds={SECONDS_FOR_A_SOURCE}",
-            f"--home={self._store.path.parent}",
-        ]
-        with self._spawning:
-            if self._stopping.is_set():
-                return None
-            child = self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "kg_hashtag", "refresh", *options],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                text=True,
-            )
-        complaint = child.communicate()[1].strip().removeprefix("Error: ")
-        if child.returncode and not self._stopping.is_set():
-            return complaint or "It was killed."
-        return None

@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from kg_hashtag.errors import GraphError, KgHashtagError
@@ -30,6 +31,11 @@ FEW_POSTS = 2_000
 """So few are synced in less time than a process takes to start."""
 
 Found = TypeVar("Found")
+
+
+def place_options(home: Path, collection: str | None) -> list[str]:
+    """For a command that the service starts."""
+    return [f"--home={home}", *([f"--collection={collection}"] if collection else [])]
 
 
 class BackgroundSync:
@@ -55,7 +61,8 @@ class BackgroundSync:
             if self._child:
                 self._child.terminate()
         self._wake.set()
-        self._thread.join()
+        if self._thread.ident:
+            self._thread.join()
 
     def hurry(self) -> None:
         """Sync at once: someone has loaded a file and is waiting to see it."""
@@ -154,12 +161,12 @@ class BackgroundSync:
         return status.state == "stale" or posts > 0
 
     def _run_child(self) -> None:
-        home = f"--home={self._recommender.own_corpus.folder}"
+        place = place_options(self._recommender.home, self._recommender.collection)
         with self._spawning:
             if self._is_stopping:
                 return
             child = self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "kg_hashtag", "graph", "sync", home],
+                [sys.executable, "-P", "-m", "kg_hashtag", "graph", "sync", *place],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

@@ -41,5 +41,5 @@ def answer_to(error: Exception, folder: Path) -> Json:
 
 
 def refusal(error: HTTPException) -> Json:
-    kind = InputError if error.status_code == 413 else ServiceError
+    kind = InputError if error.status_code in (413, 422) else ServiceError
     return Json(Failure(kind.__name__, error.detail), error.status_code, error.headers)

@@ -66,7 +66,7 @@ async def load(service: Service, http: Http, upload: Upload) -> Response:
         try:
             progress.report = ended.result()
         except KgHashtagError as error:
-            progress.failure = failure_of(error, service.recommender.own_corpus.folder)
+            progress.failure = failure_of(error, service.recommender.home)
         finally:
             if not (progress.report or progress.failure):
                 progress.failure = Failure(ServiceError.__name__, UNEXPECTED)

@@ -13,7 +13,7 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.types import Message, Receive, Scope, Send
 
-from kg_hashtag.service.guard import Access
+from kg_hashtag.service.guard import Access, route_path
 from kg_hashtag.service.quick_lane import KINDS, LARGEST_BODY_BYTES, QuickLane
 from kg_hashtag.service.relay import Exchange, Kind
 from kg_hashtag.service.workers import Worker
@@ -43,8 +43,9 @@ class Front:
                     **(later := await receive()),
                     "body": first["body"] + later.get("body", b""),
                 }
-            if answer := await self.lane.answer((scope["path"], first.get("body", b""))):
-                scope["route_name"] = KINDS[scope["path"]].verb
+            path, body = route_path(scope), first.get("body", b"")
+            if answer := await self.lane.answer(scope["collection"], (path, body)):
+                scope["route_name"] = KINDS[path].verb
                 headers = [(b"content-length", b"%d" % len(answer)), _JSON]
                 await send({"type": "http.response.start", "status": 200, "headers": headers})
                 return await send({"type": "http.response.body", "body": answer})
@@ -119,7 +120,7 @@ class Front:
 
 
 def _may_be_plain(scope: Scope) -> bool:
-    if scope["method"] != "POST" or scope["path"] not in KINDS:
+    if scope["method"] != "POST" or route_path(scope) not in KINDS:
         return False
     headers = dict(scope["headers"])
     is_small = 0 < int(headers.get(b"content-length", 0)) <= LARGEST_BODY_BYTES

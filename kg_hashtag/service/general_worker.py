@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from anyio import CancelScope
 from starlette.types import Message, Scope
 
 from kg_hashtag.recommender import Recommender
@@ -31,6 +32,7 @@ class General(Readers):
         self._pipe, self._recommender = pipe, recommender
         self._app = create_app(Service(recommender, access, readers=self))
         self._open: dict[int, tuple[Exchange, asyncio.Task[None]]] = {}
+        self._begun: dict[int, CancelScope] = {}
         self._writes: dict[int, asyncio.Event] = {}
         self._stopping = asyncio.Event()
 
@@ -64,7 +66,7 @@ class General(Readers):
     def _take(self, kind: Kind, number: int, value: Any) -> None:
         if kind is Kind.OPEN:
             exchange = Exchange(number, self._pipe.send)
-            task = asyncio.create_task(self._answer(value, exchange))
+            task = asyncio.create_task(self._answer(number, value, exchange))
             task.add_done_callback(lambda _: self._close(number))
             self._open[number] = exchange, task
         elif kind is Kind.CAUGHT_UP:
@@ -74,19 +76,25 @@ class General(Readers):
         elif number in self._open:
             exchange, task = self._open[number]
             # A batch whose caller has gone is dropped. A write that is queued still happens.
-            task.cancel() if kind is Kind.CLOSE else exchange.deliver(kind, value)
+            if kind is Kind.CLOSE:
+                self._begun.get(number, task).cancel()
+            else:
+                exchange.deliver(kind, value)
 
-    async def _answer(self, scope: Scope, exchange: Exchange) -> None:
+    async def _answer(self, number: int, scope: Scope, exchange: Exchange) -> None:
         async def send(message: Message) -> None:
             await exchange.send({**message, "route_name": scope.get("route_name", "other")})
 
         try:
-            await self._app(scope, exchange.receive, send)
+            # Unlike a cancelled task, it waits for its threads, and keeps their collection open.
+            with CancelScope() as self._begun[number]:
+                await self._app(scope, exchange.receive, send)
         except Exception:
             logging.getLogger(__name__).exception("A request failed.")
 
     def _close(self, number: int) -> None:
         del self._open[number]
+        self._begun.pop(number, None)
         self._pipe.send((Kind.CLOSE, number, None))
 
 

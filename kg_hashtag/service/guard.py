@@ -1,8 +1,9 @@
 """Who may ask, and for how much. Every request passes here before any of it is read."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -10,13 +11,16 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kg_hashtag.disk.collections import Collections
+from kg_hashtag.errors import InputError
+from kg_hashtag.records.collections import PATH_PREFIX, TOKEN_PREFIX, checked_name
 from kg_hashtag.records.service import API, MAX_BODY_BYTES, TOKEN_VARIABLE, is_loopback
 from kg_hashtag.service.failures import refusal
 from kg_hashtag.service.peers import is_own_user
 
 UPLOAD_PATH = f"{API}/load"
-OPEN_PATHS = ("/", "/health", "/openapi.json")
-"""Like the page's files, these hold nothing of the posts."""
+OPEN_PATHS = ("", "/", "/openapi.json")
+"""Like the page's files, these hold nothing of the posts, nor tell whether a collection exists."""
 SAFETY_HEADERS = [
     (
         b"content-security-policy",
@@ -40,9 +44,10 @@ class Access:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app = app
-        self._access = access
+    """It alone reads a collection's name from the address, and notes it in the scope."""
+
+    def __init__(self, app: ASGIApp, access: Access, collections: Collections) -> None:
+        self._app, self._access, self._collections = app, access, collections
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -53,19 +58,46 @@ class Guard:
                 message["headers"] = [*message["headers"], *SAFETY_HEADERS]
             await send(message)
 
-        headers, path = Headers(scope=scope), scope["path"]
-        limit = self._access.max_upload_bytes if path == UPLOAD_PATH else MAX_BODY_BYTES
+        headers = Headers(scope=scope)
         try:
             self._check_site(headers)
-            if not (path in OPEN_PATHS or path.startswith("/page/")):
-                if token := self._access.token:
-                    _check_token(headers, token)
-                else:
-                    await _check_user(scope)
+            _note_collection(scope)
+            if not _is_open(path := route_path(scope), scope["collection"]):
+                await self._check_caller(scope, _bearer(headers))
+                if token := scope["own_token"]:
+                    # A body can be made to last until the token is revoked or the name another's.
+                    check = partial(self._check_own_token, scope["collection"], token)
+                    receive = _checked_at_end(receive, check)
+            limit = self._access.max_upload_bytes if path == UPLOAD_PATH else MAX_BODY_BYTES
             _check_size(int(headers.get("content-length", 0)), limit)
             return await self._app(scope, _limited(receive, limit), send_safely)
         except HTTPException as error:
             return await refusal(error)(scope, receive, send_safely)
+
+    async def _check_caller(self, scope: Scope, token: str) -> None:
+        name, secret = scope["collection"], self._access.token
+        if secret and secrets.compare_digest(token.encode(), secret.encode()):
+            return
+        if token.startswith(TOKEN_PREFIX):
+            # Whoever shows a collection's token is judged by that alone, even the service's user.
+            self._check_own_token(name, token)
+            scope["own_token"] = token
+        elif secret:
+            raise wrong_token()
+        elif name:
+            # One refusal for both, or other users would learn which collections there are.
+            if not await _is_own_user(scope) or self._collections.has_token(name):
+                raise wrong_token()
+        elif not await _is_own_user(scope):
+            raise HTTPException(
+                403,
+                "This service answers only the user who started it. To let others in, start it"
+                f" with a secret in {TOKEN_VARIABLE}, and give them that token.",
+            )
+
+    def _check_own_token(self, name: str | None, token: str) -> None:
+        if not (name and self._collections.admits(name, token)):
+            raise wrong_token()
 
     def _check_site(self, headers: Headers) -> None:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -81,29 +113,47 @@ class Guard:
             )
 
 
-def _check_token(headers: Headers, token: str) -> None:
+def route_path(scope: Scope) -> str:
+    """The address without a collection's prefix."""
+    return str(scope["path"].removeprefix(scope["root_path"]))
+
+
+def wrong_token() -> HTTPException:
+    return HTTPException(
+        401,
+        "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.",
+        {"WWW-Authenticate": "Bearer"},
+    )
+
+
+def _note_collection(scope: Scope) -> None:
+    """Under a `root_path`, Starlette finds the same routes, and keeps it in links and redirects."""
+    scope["collection"], scope["own_token"] = None, None
+    if scope["path"].startswith(PATH_PREFIX):
+        name = scope["path"].removeprefix(PATH_PREFIX).partition("/")[0]
+        try:
+            scope["collection"], scope["root_path"] = checked_name(name), PATH_PREFIX + name
+        except InputError as error:
+            raise HTTPException(422, str(error)) from None
+
+
+def _is_open(path: str, collection: str | None) -> bool:
+    return path in OPEN_PATHS or path.startswith("/page/") or (path == "/health" and not collection)
+
+
+def _bearer(headers: Headers) -> str:
     scheme, _, given = headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not secrets.compare_digest(given.encode(), token.encode()):
-        raise HTTPException(
-            401,
-            "The token is missing or wrong. Send it as `Authorization: Bearer TOKEN`.",
-            {"WWW-Authenticate": "Bearer"},
-        )
+    return given if scheme.lower() == "bearer" else ""
 
 
-async def _check_user(scope: Scope) -> None:
+async def _is_own_user(scope: Scope) -> bool:
     """Once for each connection, since asking the system can take longer than a suggestion."""
     connection = scope["state"]["connection"]
     if not connection.get("is_own") and scope["client"]:
         connection["is_own"] = await run_in_threadpool(
             is_own_user, scope["client"], scope["server"]
         )
-    if not connection.get("is_own"):
-        raise HTTPException(
-            403,
-            "This service answers only the user who started it. To let others in, start it with a"
-            f" secret in {TOKEN_VARIABLE}, and give them that token.",
-        )
+    return bool(connection.get("is_own"))
 
 
 @lru_cache
@@ -117,6 +167,16 @@ def _names_loopback(host: str) -> bool:
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
         raise HTTPException(413, f"The request is over its limit of {limit / 2**20:g} MiB.")
+
+
+def _checked_at_end(receive: Receive, check: Callable[[], None]) -> Receive:
+    async def checked() -> Message:
+        message = await receive()
+        if message["type"] == "http.request" and not message.get("more_body"):
+            check()
+        return message
+
+    return checked
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

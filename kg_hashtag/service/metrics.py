@@ -28,6 +28,9 @@ class Metrics:
         self.graph_revision = Gauge(
             "kg_hashtag_graph_revision", "The revision that the graph reflects.", registry=registry
         )
+        self.open_collections = Gauge(
+            "kg_hashtag_open_collections", "Collections open for the routes.", registry=registry
+        )
 
 
 class Stopwatch:

@@ -13,17 +13,24 @@ from kg_hashtag.verbs.request import Change
 
 Section = dict[str, Any]
 
-_ABOUT = "A service that has a token wants it as `Authorization: Bearer TOKEN`."
+_ABOUT = (
+    "A service that has a token wants it as `Authorization: Bearer TOKEN`."
+    " Each collection has its own routes under `/c/NAME`, and may have its own token."
+)
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _TIMES = {"at", "created_at", "edited_at", "first_post", "last_post", "last_used", "start"}
 
 
+def openapi_document(prefix: str = "") -> Section:
+    """Of the service, or of the collection under this prefix."""
+    return _document(False) | {"servers": [{"url": prefix}]} if prefix else _document(True)
+
+
 @cache
-def openapi_document() -> Section:
+def _document(is_of_root: bool) -> Section:
     schemas: Section = {}
-    paths = {
-        route.path: {route.method.lower(): _operation(route, schemas)} for route in all_routes()
-    }
+    routes = [route for route in all_routes() if is_of_root or not route.is_at_root]
+    paths = {route.path: {route.method.lower(): _operation(route, schemas)} for route in routes}
     info = {"title": "kg-hashtag", "version": version("kg-hashtag"), "description": _ABOUT}
     return {"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": schemas}}
 

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 REMEMBERED_WRITES = 10_000
 
 Outcome = TypeVar("Outcome")
+Remembered = OrderedDict[Hashable, asyncio.Future[Any]]
+"""Writes by their retry keys, the oldest first."""
 
 
 class Readers:
@@ -33,13 +35,17 @@ class Writer:
         self._readers, self._numbers = readers, count()
         self._thread = ThreadPoolExecutor(1, "writer")
         self._under_way: set[asyncio.Future[Any]] = set()
-        self._recent: OrderedDict[Hashable, asyncio.Future[Any]] = OrderedDict()
+        self.recent = Remembered()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._under_way)
 
     def start(
         self, write: Callable[[], Outcome], key: Hashable | None = None
     ) -> asyncio.Future[Outcome]:
         """Queue a write, unless one with this key is under way or has succeeded."""
-        if (future := self._recent.get(key)) is None:
+        if (future := self.recent.get(key)) is None:
             self._under_way.add(future := asyncio.create_task(self._write(write)))
             future.add_done_callback(self._under_way.discard)
             if key is not None:
@@ -65,9 +71,9 @@ class Writer:
     def _remember(self, key: Hashable, future: asyncio.Future[Any]) -> None:
         def drop_if_failed(_: object) -> None:
             if future.cancelled() or future.exception():
-                self._recent.pop(key, None)
+                self.recent.pop(key, None)
 
-        self._recent[key] = future
+        self.recent[key] = future
         future.add_done_callback(drop_if_failed)
-        if len(self._recent) > REMEMBERED_WRITES:
-            self._recent.popitem(last=False)
+        if len(self.recent) > REMEMBERED_WRITES:
+            self.recent.popitem(last=False)

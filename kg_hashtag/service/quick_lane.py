@@ -24,6 +24,8 @@ LARGEST_BATCH = 32
 
 Question = tuple[str, bytes]
 """A path and a body."""
+Addressed = tuple[str | None, Question]
+"""With the collection that it is for."""
 Answers = list[bytes | None]
 
 
@@ -38,7 +40,7 @@ class QuickWorker(Worker):
         return self.ready.is_set() and not self._jobs
 
     def ask(
-        self, questions: list[Question], recent_enough: int | None, then: Callable[[Answers], None]
+        self, questions: list[Addressed], recent_enough: int | None, then: Callable[[Answers], None]
     ) -> None:
         self._jobs.append(then)
         self.send((questions, recent_enough))
@@ -60,15 +62,15 @@ class QuickWorker(Worker):
 class QuickLane:
     def __init__(self, folder: Path, workers: int) -> None:
         self.workers = [QuickWorker(folder, self.hand_out) for _ in range(workers)]
-        self._waiting: deque[tuple[Question, asyncio.Future[bytes | None]]] = deque()
+        self._waiting: deque[tuple[Addressed, asyncio.Future[bytes | None]]] = deque()
         self._writes: dict[int, int] = {}
         """For each write that is not yet acknowledged, the revision that it began from."""
         self._catching_up = asyncio.Lock()
 
-    def answer(self, question: Question) -> asyncio.Future[bytes | None]:
+    def answer(self, collection: str | None, question: Question) -> asyncio.Future[bytes | None]:
         """In JSON, or None if the request turns out not to be plain."""
         future = asyncio.Future[bytes | None]()
-        self._waiting.append((question, future))
+        self._waiting.append(((collection, question), future))
         self.hand_out()
         return future
 

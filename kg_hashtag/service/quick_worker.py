@@ -3,7 +3,7 @@
 import gc
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,8 @@ from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.arguments import parsed, values_of
 from kg_hashtag.records.posts import Post
 from kg_hashtag.records.suggestions import Suggestion
-from kg_hashtag.service.quick_lane import KINDS, Question
+from kg_hashtag.service.quick_collections import QuickCollections
+from kg_hashtag.service.quick_lane import KINDS, Addressed, Answers, Question
 from kg_hashtag.service.warming import catch_up, warm_up
 from kg_hashtag.service.workers import Pipe, work
 from kg_hashtag.verbs.requests import Complete, Ranking, Suggest
@@ -41,6 +42,20 @@ def answers(recommender: Recommender, questions: Sequence[Question]) -> list[byt
     return [msgspec.json.encode(found[at]) if at in found else None for at in range(len(questions))]
 
 
+def answers_by_collection(
+    own: Recommender, collections: QuickCollections, addressed: Sequence[Addressed]
+) -> Answers:
+    batches: dict[str | None, dict[int, Question]] = defaultdict(dict)
+    for number, (name, question) in enumerate(addressed):
+        batches[name][number] = question
+    found: dict[int, bytes | None] = {}
+    for name, batch in batches.items():
+        with collections.use(name) if name else nullcontext(own) as recommender:
+            if recommender:
+                found.update(zip(batch, answers(recommender, [*batch.values()]), strict=True))
+    return [found.get(number) for number in range(len(addressed))]
+
+
 def _is_plain(asked: Suggest) -> bool:
     is_default = asked.method in (None, DEFAULT_METHOD) and {*(asked.settings or ())} <= {"effort"}
     return is_default and asked.k <= MOST_HASHTAGS
@@ -60,6 +75,7 @@ def _main(pipe: Pipe, folder: Path) -> None:
             # The general process follows the writer, into a copy that all share.
             recommender.answer_from_last_sync()
         warm_up(recommender)
+        collections = QuickCollections(folder)
         gc.freeze()
         pipe.send(None)
         while True:
@@ -67,7 +83,7 @@ def _main(pipe: Pipe, folder: Path) -> None:
             if not questions:
                 with suppress(KgHashtagError):  # The next question will tell its caller.
                     catch_up(recommender)
-            pipe.send(answers(recommender, questions))
+            pipe.send(answers_by_collection(recommender, collections, questions))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from starlette.requests import Request as Http
 from starlette.responses import Response
 
 from kg_hashtag.methods.table import DEFAULT_METHOD, METHODS
+from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.calendar import Calendar
 from kg_hashtag.records.posts import LoadReport
 from kg_hashtag.records.reading import FORMATS
@@ -31,6 +32,7 @@ from kg_hashtag.service.service import Service
 from kg_hashtag.text.platforms import PLATFORMS
 from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import VERBS
+from kg_hashtag.verbs.collection_requests import MANAGING
 from kg_hashtag.verbs.request import Arguments, Request
 
 MASTODON_DAYS = 7
@@ -51,6 +53,8 @@ class Route(NamedTuple):
     """The type of a JSON answer, or the media type of another."""
     body: type | None = None
     query: type = NoArguments
+    is_at_root: bool = False
+    """It concerns the whole service, so no collection has it."""
 
     @property
     def description(self) -> str | None:
@@ -83,7 +87,8 @@ def all_routes() -> list[Route]:
         Route("export", "GET", f"{API}/export", files.export, JSON_LINES),
         Route("choices", "GET", f"{API}/choices", _choices, Choices),
         Route("health", "GET", "/health", _health, Health),
-        Route("metrics", "GET", "/metrics", _metrics, "text/plain"),
+        Route("metrics", "GET", "/metrics", _metrics, "text/plain", is_at_root=True),
+        *(_route_of(kind)._replace(respond=_manage, is_at_root=True) for kind in MANAGING),
     ]
 
 
@@ -97,6 +102,12 @@ def _route_of(kind: type[Request[Any]]) -> Route:
 async def _verb(service: Service, http: Http, request: Request[Any]) -> Response:
     found, headers = await service.answer(request, http.headers.get(RETRY_KEY))
     return Json(found, headers=headers)
+
+
+async def _manage(service: Service, _: Http, request: Request[Any]) -> Response:
+    # Not in the queue of writes: a removal waits, and a token must not be remembered for a retry.
+    method = getattr(service.recommender, request.verb.replace("-", "_"))
+    return Json(await run_in_threadpool(method, **values_of(request)))
 
 
 async def _verb_as_mastodon(service: Service, http: Http, request: Request[Any]) -> Response:
@@ -131,7 +142,7 @@ async def _choices(service: Service, *_: object) -> Response:
 
 
 async def _health(service: Service, *_: object) -> Response:
-    """Answers once the service is ready. It needs no token."""
+    """Answers once the service is ready. At the root it needs no token."""
     return Json(await run_in_threadpool(service.graph.health))
 
 

@@ -11,6 +11,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
+from kg_hashtag.disk.collections import Collections
 from kg_hashtag.errors import InputError, ServiceError
 from kg_hashtag.records.service import RETRY_KEY, REVISION_HEADER, TOKEN_VARIABLE, is_loopback
 from kg_hashtag.service.front import Front
@@ -69,7 +70,7 @@ def in_one_process(recommender: "Recommender", access: Access) -> uvicorn.Server
     from kg_hashtag.service.service import Service
 
     app = create_app(Service(recommender, access, Readers()))
-    return uvicorn.Server(_config(app, access, {}, lifespan="on"))
+    return uvicorn.Server(_config(app, recommender.home, access, {}, lifespan="on"))
 
 
 class WithWorkers(uvicorn.Server):
@@ -79,7 +80,7 @@ class WithWorkers(uvicorn.Server):
         self.front, self._on_ready = Front(folder, access, workers), on_ready
         pids = {f"quick_{number}": one.pid for number, one in enumerate(self.front.lane.workers, 1)}
         pids["general"] = self.front.general.pid
-        super().__init__(_config(self.front, access, pids, lifespan="off"))
+        super().__init__(_config(self.front, folder, access, pids, lifespan="off"))
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
         try:
@@ -97,12 +98,13 @@ class WithWorkers(uvicorn.Server):
 
 def _config(
     app: ASGIApp,
+    home: Path,
     access: Access,
     workers: Mapping[str, Callable[[], int]],
     lifespan: Literal["on", "off"],
 ) -> uvicorn.Config:
     # The last wrapper is the first to see a request.
-    app = Guard(app, access)
+    app = Guard(app, access, Collections(home))
     if access.origins:
         app = CORSMiddleware(
             app,

@@ -17,9 +17,9 @@ from kg_hashtag.records.arguments import values_of
 from kg_hashtag.records.bounds import bounded
 from kg_hashtag.records.service import REVISION_HEADER, LoadEvent
 from kg_hashtag.records.settings import Values
-from kg_hashtag.service.background_refresh import BackgroundRefresh
 from kg_hashtag.service.background_sync import BackgroundSync
 from kg_hashtag.service.batches import in_parts
+from kg_hashtag.service.collection_sync import SyncOnDemand
 from kg_hashtag.service.guard import Access
 from kg_hashtag.service.metrics import Metrics
 from kg_hashtag.service.queues import Readers, Writer
@@ -28,14 +28,25 @@ from kg_hashtag.verbs.request import Change, Request
 
 
 class Service:
-    def __init__(self, recommender: Recommender, access: Access, readers: Readers) -> None:
+    """Of the data folder's own posts, or of one collection's."""
+
+    def __init__(
+        self,
+        recommender: Recommender,
+        access: Access,
+        readers: Readers,
+        metrics: Metrics | None = None,
+    ) -> None:
         self.recommender, self.access, self.readers = recommender, access, readers
-        self.graph = BackgroundSync(recommender)
-        self.feeds = BackgroundRefresh(recommender.own_corpus.store)
-        self.metrics = Metrics()
-        self.writer = Writer(readers)
+        self.graph = (SyncOnDemand if recommender.collection else BackgroundSync)(recommender)
+        self.metrics = metrics or Metrics()
+        # Quick workers catch up with a collection at its next question.
+        self.writer = Writer(Readers() if recommender.collection else readers)
         self.uploads: dict[str, LoadEvent] = {}
         """The latest that came with a ticket, by that."""
+
+    def for_collection(self, recommender: Recommender) -> "Service":
+        return Service(recommender, self.access, self.readers, self.metrics)
 
     async def answer(
         self, request: Request[Any], retry_key: str | None = None

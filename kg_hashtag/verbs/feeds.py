@@ -54,6 +54,7 @@ class FeedVerbs(PostVerbs):
 
     def unfollow(self, source: str) -> Follow:
         """Stop fetching a source. Its posts stay, until `forget(source=...)`."""
+        self.find_collection()
         with self.own_corpus.store.writing() as write:
             followed = self._followed_as(source)
             followed.is_followed = False
@@ -96,6 +97,7 @@ class FeedVerbs(PostVerbs):
             self._after_loading()
 
     def _followed(self, text: str | None = None) -> list[Source]:
+        self.find_collection()
         with self.own_corpus.store.reading() as sql:
             sources = [source for source in follows.all_sources(sql) if source.is_followed]
         if text is None:

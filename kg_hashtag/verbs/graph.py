@@ -30,6 +30,7 @@ class GraphVerbs(OpenFolder):
         """
         from kg_hashtag.graph.shape import SyncSettings
 
+        self.find_collection(make=bool(settings))
         return self._graph.sync(parse_settings(SyncSettings, settings, "The sync"), replace)
 
     def graph_status(self) -> GraphStatus:
@@ -55,6 +56,8 @@ class GraphVerbs(OpenFolder):
 
     @verb(requests.Neighbours)
     def neighbours(self, asked: requests.Neighbours) -> Neighbourhood:
+        if self.collection and self.own_corpus.is_temporary:
+            return Neighbourhood()
         return self._around(asked, lambda around, k: around.neighbours(k))
 
     def cypher(
@@ -82,6 +85,7 @@ class GraphVerbs(OpenFolder):
     def _graph(self) -> "Graph":
         from kg_hashtag.graph import Graph
 
+        self.find_collection()
         return self.own_corpus.part(Graph)
 
     def _around(self, asked: requests.Around, look: Callable[["Around", int], Found]) -> Found:
