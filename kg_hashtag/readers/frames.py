@@ -128,9 +128,13 @@ def _is_column(value: object) -> bool:
 
 def _is_one_row(given: Any) -> bool:
     """A named tuple, or a Series such as `frame.iloc[0]`. Its cells are not so many drafts."""
-    names = given.keys() if hasattr(given, "keys") else getattr(given, "_fields", ())
+    names = given.keys() if _has_keys(given) else getattr(given, "_fields", ())
     headings = tuple(name for name in islice(names, 1000) if isinstance(name, str))
-    return find_columns(headings).text is not None
+    return any(at is not None for at in find_columns(headings))
+
+
+def _has_keys(given: object) -> bool:
+    return callable(getattr(given, "keys", None))
 
 
 def _entry(one: Any, number: int) -> _Entry:
@@ -140,7 +144,7 @@ def _entry(one: Any, number: int) -> _Entry:
         return Post(str(one))
     if hasattr(one, "_asdict"):
         one = one._asdict()
-    if hasattr(one, "keys") and not is_frame(one):
+    if _has_keys(one) and not is_frame(one):
         one = dict(one)
         return _Record(tuple(map(str, one)), list(map(_cell, one.values())))
     if _cell(one) in (None, ""):

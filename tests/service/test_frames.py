@@ -111,6 +111,8 @@ def test_a_series_of_texts_is_stored(column):
         (pd.DataFrame({"words": ["One"]}), "no column .* 'words'"),
         (pd.DataFrame({"text": ["One"]}).to_dict(), "row 0 of posts: a list or an object"),
         (pd.DataFrame({"text": ["One"]}).iterrows(), "row 0 of posts: .* not tuple"),
+        (pd.DataFrame({"text": ["One"], "author": "ann"}).groupby("author"), "not tuple"),
+        (pd.Series({"words": "One", "author": "ann"}), "no column .* 'words', 'author'"),
         ([pd.DataFrame({"text": ["One"]})], "not DataFrame"),
         (pl.DataFrame({"text": ["One"]}).to_arrow(), "cannot be a Table"),
         ({"text": ["One", "Two"], "author": ["ann"]}, "same length"),
