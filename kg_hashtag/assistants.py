@@ -1,7 +1,9 @@
 """The verbs that only read, as the tools of a Model Context Protocol server."""
 
 import asyncio
-from collections.abc import Hashable
+import threading
+from collections.abc import Callable, Hashable
+from contextlib import closing
 from importlib.metadata import version
 from inspect import getdoc
 from typing import Any, cast
@@ -19,6 +21,7 @@ from kg_hashtag.verbs import requests
 from kg_hashtag.verbs.base import VERBS
 from kg_hashtag.verbs.request import Change, Request
 
+REMOVAL_POLL_SECONDS = 0.5
 WITHHELD = "settings"
 """Some of a method's settings open files, and an assistant needs none."""
 
@@ -48,7 +51,32 @@ _ADVICE: dict[type[Request[Any]], str] = {
 """What an assistant should know besides a request's own description."""
 
 
-def serve(recommender: Recommender) -> None:
+class _Folder:
+    """Stays open from question to question, but never in the way of its collection's removal."""
+
+    def __init__(self, open_folder: Callable[[], Recommender]) -> None:
+        self._open, self._turn = open_folder, threading.Lock()
+        self._recommender: Recommender | None = open_folder()
+
+    def ask(self, request: Request[Any]) -> Any:
+        with self._turn:
+            self._recommender = self._recommender or self._open()
+            return self._recommender.ask(request)
+
+    def close(self) -> None:
+        with self._turn:
+            if self._recommender:
+                self._recommender.close()
+            self._recommender = None
+
+    async def close_when_wanted(self) -> None:
+        while True:
+            await asyncio.sleep(REMOVAL_POLL_SECONDS)
+            if (recommender := self._recommender) and recommender.is_being_removed:
+                await asyncio.to_thread(self.close)
+
+
+def serve(open_folder: Callable[[], Recommender]) -> None:
     """Over standard input and output, until the input ends. Stray output goes to standard error."""
     kinds = {kind.verb.replace("-", "_"): kind for kind in VERBS if not issubclass(kind, Change)}
     tools = [_tool(name, kind) for name, kind in kinds.items()]
@@ -60,7 +88,7 @@ def serve(recommender: Recommender) -> None:
         if call.name not in kinds:
             message = f"There is no tool {call.name!r:.80}. Use: {', '.join(kinds)}."
             raise MCPError(types.INVALID_PARAMS, message)
-        return await asyncio.to_thread(_answer, recommender, kinds[call.name], call.arguments or {})
+        return await asyncio.to_thread(_answer, folder, kinds[call.name], call.arguments or {})
 
     server = Server(
         "kg-hashtag",
@@ -72,9 +100,12 @@ def serve(recommender: Recommender) -> None:
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):
+            watching = asyncio.create_task(folder.close_when_wanted())
             await server.run(incoming, outgoing, server.create_initialization_options())
+            watching.cancel()
 
-    asyncio.run(run())
+    with closing(_Folder(open_folder)) as folder:
+        asyncio.run(run())
 
 
 def _tool(name: str, kind: type[Request[Any]]) -> types.Tool:
@@ -98,12 +129,12 @@ def _schema(struct: type[msgspec.Struct]) -> dict[str, Any]:
 
 
 def _answer(
-    recommender: Recommender, kind: type[Request[Any]], arguments: dict[str, Any]
+    folder: _Folder, kind: type[Request[Any]], arguments: dict[str, Any]
 ) -> types.CallToolResult:
     try:
         if arguments.get(WITHHELD) is not None:
             raise InputError(f"No tool takes {WITHHELD}, since some open files. Leave them out.")
-        answer = msgspec.json.encode({"result": recommender.ask(parsed(kind, arguments))})
+        answer = msgspec.json.encode({"result": folder.ask(parsed(kind, arguments))})
     except KgHashtagError as error:
         return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
     return types.CallToolResult(

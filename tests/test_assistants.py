@@ -130,6 +130,24 @@ def test_it_answers_from_the_named_folder_as_it_is_now(tmp_path):
     converse(talk, *COMMAND, "--home", tmp_path / "other")
 
 
+def test_it_keeps_to_its_collection_and_lets_that_be_removed(recommender):
+    recommender.add([Post("One #root")])
+    for name in ("ann", "bob"):
+        with Recommender(collection=name) as own:
+            own.add([Post(f"One #{name}")])
+
+    async def talk(client):
+        async def hashtags():
+            return tags_in((await client.call_tool("hashtags")).structured_content["result"])
+
+        assert await hashtags() == ["ann"]
+        assert await asyncio.to_thread(recommender.remove_collection, "ann")
+        assert await hashtags() == []
+
+    converse(talk, *COMMAND, "--collection", "ann")
+    assert [one.name for one in recommender.collections()] == ["bob"]
+
+
 def test_a_new_read_verb_appears_by_itself_and_its_prints_miss_the_wire():
     strays = []
 

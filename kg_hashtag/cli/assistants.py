@@ -16,5 +16,4 @@ def mcp(home: Home = None) -> None:
     except ImportError as error:
         raise InputError("`mcp` needs an extra: pip install 'kg-hashtag[mcp]'.") from error
 
-    with open_home(home) as recommender:
-        serve(recommender)
+    serve(lambda: open_home(home))
