@@ -2,7 +2,7 @@ import asyncio
 import shutil
 import socket
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -47,23 +47,28 @@ def loaded(_synced_folder, tmp_path):
         yield recommender
 
 
+@contextmanager
+def served(folder, max_upload_bytes=2**20, port=0, **access):
+    """The address of a service on loopback, which runs until the block ends."""
+    access = Access(max_upload_bytes, **access)
+    with server.listen("127.0.0.1", port, access) as listener, Recommender(folder) as own:
+        running = server.in_one_process(own, access)
+        thread = threading.Thread(target=running.run, args=[[listener]])
+        thread.start()
+        try:
+            yield server.address_of(listener)
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
 @pytest.fixture
 def serve():
     """Serve a recommender on a free loopback port, until the test ends: `url = serve(loaded)`."""
     with ExitStack() as running:
-
-        def start(recommender, max_upload_bytes=2**20, **access):
-            access = Access(max_upload_bytes, **access)
-            listener = running.enter_context(server.listen("127.0.0.1", 0, access))
-            own = running.enter_context(Recommender(recommender.corpus.folder))
-            served = server.in_one_process(own, access)
-            thread = threading.Thread(target=served.run, args=[[listener]])
-            thread.start()
-            running.callback(thread.join)
-            running.callback(setattr, served, "should_exit", True)
-            return server.address_of(listener)
-
-        yield start
+        yield lambda recommender, *given, **named: running.enter_context(
+            served(recommender.corpus.folder, *given, **named)
+        )
 
 
 @pytest.fixture

@@ -1,83 +1,117 @@
-// The list that opens after `#`.
+// The list that opens after `#`. Nothing in it is chosen until the person chooses.
 
 import { newestOnly, post } from "./api.js";
 import { announce, byId, counted, element, hashtag } from "./dom.js";
-import { asked, draft, hashtagAtCaret, replace } from "./editor.js";
+import { draft, hashtagAtCaret, replace } from "./editor.js";
+import { asked } from "./options.js";
+import { measure, objection } from "./room.js";
+
+const MOST_COMPLETIONS = 6;
+const TYPING = /^(insertText|insertCompositionText|deleteContent)/;
+const JOINS_HASHTAG = /^([^\s\p{P}]|[#＃@_·・])/u;
 
 const list = byId("completions");
-let tags = [];
-let chosen = 0;
+/** The hashtag that the list is for, as `hashtagAtCaret` gave it. */
+let typing;
+/** Each is `{tag, uses, hasRoomForSpace}`. */
+let offered = [];
+let chosenTag;
 
 const complete = newestOnly(
   30,
-  async (signal, typing) => {
-    if (!typing) return close();
-    const prefix = draft.value.slice(typing.start + 1, draft.selectionStart);
-    const rest = draft.value.slice(0, typing.start) + draft.value.slice(typing.end);
-    open(await post("complete", { prefix, ...asked(rest), k: 6 }, signal), typing.mark);
+  async (signal) => {
+    if (!typing) return;
+    const { before, prefix, after } = typing;
+    const question = { prefix, ...asked(before + after), k: MOST_COMPLETIONS };
+    const found = await post("complete", question, signal);
+    const room = await measure(
+      before + after,
+      found.map(({ tag }) => tag),
+      signal,
+    );
+    show(
+      found
+        .filter(({ tag }) => !objection(room, tag, JOINS_HASHTAG.test(after) ? 1 : 0))
+        .map((one) => ({ ...one, hasRoomForSpace: !objection(room, one.tag, 1) })),
+    );
+    if (offered.length)
+      announce(`${counted(offered.length, "completion")}. Arrow keys choose, Enter accepts.`);
   },
-  close,
+  () => show([]),
+  list,
 );
 
-function open(completions, mark) {
-  if (!completions.length) return close();
-  tags = completions.map(({ tag }) => tag);
-  list.replaceChildren(...completions.map(option));
-  list.hidden = false;
-  list.style.top = `${mark.offsetTop + mark.offsetHeight + 6}px`;
-  list.style.left = `${Math.min(mark.offsetLeft, draft.offsetWidth - list.offsetWidth)}px`;
-  choose(0);
-  announce(`${counted(tags.length, "completion")}. Arrow keys choose, Enter accepts.`);
+function show(completions) {
+  offered = completions;
+  list.replaceChildren(...offered.map(option));
+  list.hidden = !offered.length;
+  choose(offered.findIndex(({ tag }) => tag === chosenTag));
+  if (list.hidden) return;
+  const { offsetTop, offsetHeight, offsetLeft } = typing.mark;
+  list.style.top = `${offsetTop + offsetHeight + 6}px`;
+  list.style.left = `${Math.max(0, Math.min(offsetLeft, draft.offsetWidth - list.offsetWidth))}px`;
+  list.scrollIntoView({ block: "nearest" });
 }
 
-function option({ tag, uses }, at) {
-  const attributes = {
-    id: `completion-${at}`,
-    role: "option",
-    mousedown: (event) => event.preventDefault(), // The caret must stay in the draft.
-    click: () => accept(tag),
-  };
-  return element("li", attributes, hashtag(tag), element("small", {}, counted(uses, "use")));
+function option(completion, at) {
+  const attributes = { id: `completion-${at}`, role: "option", click: () => accept(completion) };
+  const about = completion.uses ? counted(completion.uses, "use") : "new";
+  return element("li", attributes, hashtag(completion.tag), element("small", {}, about));
 }
 
+/** -1 is none. */
 function choose(at) {
-  chosen = (at + tags.length) % tags.length;
-  [...list.children].forEach((item, number) => (item.ariaSelected = number === chosen));
-  draft.setAttribute("aria-activedescendant", list.children[chosen].id);
+  chosenTag = offered[at]?.tag;
+  [...list.children].forEach((item, number) => (item.ariaSelected = number === at));
+  if (chosenTag) draft.setAttribute("aria-activedescendant", list.children[at].id);
+  else draft.removeAttribute("aria-activedescendant");
 }
 
-function accept(tag) {
-  const { start, end } = hashtagAtCaret();
-  replace(start, end + (draft.value[end] === " "), `#${tag} `);
+/** Only the # and what was typed up to the caret are replaced. */
+function accept({ tag, hasRoomForSpace }) {
+  if (!isCurrent()) return dismiss();
+  const { before, prefix, after } = typing;
+  const caret = before.length + 1 + prefix.length;
+  const hasSpace = after.startsWith(" ");
+  const endsWithSpace = hasSpace || (after ? JOINS_HASHTAG.test(after) : hasRoomForSpace);
+  replace(before.length, caret + hasSpace, `#${tag}${endsWithSpace ? " " : ""}`);
+  dismiss();
 }
 
-function close() {
-  list.hidden = true;
-  draft.removeAttribute("aria-activedescendant");
-}
+const isSamePlace = (one, other) =>
+  one && other && one.before === other.before && one.after === other.after;
+const isCurrent = () => isSamePlace(typing, hashtagAtCaret());
 
 function dismiss() {
-  close();
-  complete(undefined);
+  if (!typing) return;
+  typing = undefined;
+  show([]);
+  complete();
 }
 
-const KEYS = {
-  ArrowDown: () => choose(chosen + 1),
-  ArrowUp: () => choose(chosen - 1),
-  Enter: () => accept(tags[chosen]),
-  Tab: () => accept(tags[chosen]),
-  Escape: dismiss,
-};
+draft.addEventListener("input", ({ inputType }) => {
+  const now = TYPING.test(inputType) && hashtagAtCaret();
+  if (!now) return dismiss();
+  // Until the answer comes, what still applies stays, so that the list does not flicker.
+  const applies = ({ tag }) => tag.toLowerCase().startsWith(now.prefix.toLowerCase());
+  const kept = isSamePlace(typing, now) ? offered.filter(applies) : [];
+  [typing, chosenTag] = [now, undefined];
+  show(kept);
+  complete();
+});
 
 draft.addEventListener("keydown", (event) => {
-  if (list.hidden || event.isComposing || event.shiftKey || !(event.key in KEYS)) return;
+  if (!isCurrent()) return dismiss();
+  if (event.isComposing || event.shiftKey) return;
+  if (event.key === "Escape") return dismiss();
+  const at = offered.findIndex(({ tag }) => tag === chosenTag);
+  if (event.key === "ArrowDown" && offered.length) choose((at + 1) % offered.length);
+  else if (event.key === "ArrowUp" && offered.length) choose((at > 0 ? at : offered.length) - 1);
+  else if (["Enter", "Tab"].includes(event.key) && chosenTag) accept(offered[at]);
+  else return;
   event.preventDefault();
-  KEYS[event.key]();
 });
-draft.addEventListener("input", ({ inputType }) => {
-  const typing = inputType === "insertFromPaste" ? undefined : hashtagAtCaret();
-  if (typing) complete(typing);
-  else dismiss();
-});
-document.addEventListener("selectionchange", () => hashtagAtCaret() ?? dismiss());
+
+list.onmousedown = (event) => event.preventDefault(); // The caret must stay in the draft.
+document.addEventListener("selectionchange", () => isCurrent() || dismiss());
 draft.addEventListener("blur", dismiss);

@@ -5,6 +5,7 @@ import { keepInside, layOut } from "./layout.js";
 
 const LONGEST_LABEL = 24;
 const DRAG_PIXELS = 4;
+const NUDGE_PIXELS = 16;
 const AREA_PER_LABEL_AREA = 4;
 const PHRASES = {
   DENOTES: "means",
@@ -13,7 +14,7 @@ const PHRASES = {
   SYNONYM: "same as",
   RELATED: "related to",
 };
-const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const ARROWS = { ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowUp: [0, -1] };
 
 /**
  * Nodes are `{id, kind, label, about, isCentre, open}`, of which the last three are optional.
@@ -53,7 +54,7 @@ export class Graph {
     nodes[0].drawn.tabIndex = 0;
     const attributes = {
       role: "group",
-      "aria-label": `${this.#title}. Arrow keys move between nodes.`,
+      "aria-label": `${this.#title}. Arrow keys move between nodes, and with Shift move one.`,
     };
     const picture = shape("svg", attributes, ...[...edges, ...nodes].map(({ drawn }) => drawn));
     this.#holder.replaceChildren(picture, element("p", { class: "legend", "aria-hidden": true }));
@@ -87,6 +88,8 @@ export class Graph {
       focus: () => this.#trace(node),
       blur: () => this.#trace(),
       pointerdown: (event) => this.#drag(node, event),
+      // Browsers ignore `touch-action` inside a picture, and would scroll the page instead.
+      touchmove: (event) => event.preventDefault(),
       click: () => node.wasDragged || node.open?.(),
       keydown: (event) => this.#press(node, event),
     };
@@ -142,20 +145,22 @@ export class Graph {
     node.drawn.onpointermove = (move) => {
       const [across, along] = [move.clientX - down.clientX, move.clientY - down.clientY];
       node.wasDragged ||= Math.hypot(across, along) > DRAG_PIXELS;
-      if (!node.wasDragged) return;
-      keepInside(
-        Object.assign(node, { x: start.x + across, y: start.y + along }),
-        this.#width,
-        this.#height,
-      );
-      this.#place();
+      if (node.wasDragged) this.#move(node, start.x + across, start.y + along);
     };
   }
 
+  #move(node, x, y) {
+    keepInside(Object.assign(node, { x, y }), this.#width, this.#height);
+    this.#place();
+  }
+
   #press(node, event) {
-    if (event.key in STEPS) {
+    const [across, along] = ARROWS[event.key] ?? [];
+    if (event.key in ARROWS && event.shiftKey) {
+      this.#move(node, node.x + NUDGE_PIXELS * across, node.y + NUDGE_PIXELS * along);
+    } else if (event.key in ARROWS) {
       const next = this.#nodes.at(
-        (this.#nodes.indexOf(node) + STEPS[event.key]) % this.#nodes.length,
+        (this.#nodes.indexOf(node) + across + along) % this.#nodes.length,
       );
       node.drawn.tabIndex = -1;
       next.drawn.tabIndex = 0;

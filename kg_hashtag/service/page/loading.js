@@ -1,103 +1,92 @@
-// Taking files, dropped or chosen, and showing them load.
+// Taking files, dropped or chosen, and loading each in turn. A reload finds them again.
 
-import { upload } from "./api.js";
-import { byId, counted, items, say } from "./dom.js";
+import { place } from "./address.js";
+import { get, Outage, pause, refusal, tell, upload } from "./api.js";
+import { byId } from "./dom.js";
+import { LoadRow } from "./load-row.js";
+import { ofTab } from "./memory.js";
 
-const SHOWN_PROBLEMS = 5;
-const OWN_POSTS = "If those are your own, kg-hashtag load --include-restricted takes them.";
-const [card, status, bar, notes, options] = ["", "-status", "-progress", "-notes", "-options"].map(
-  (part) => byId(`loading${part}`),
-);
+const POLL_MILLISECONDS = 500;
 
-export function acceptFiles(maxBytes, onLoaded) {
-  let queue = Promise.resolve();
-  const take = (files, chosen = {}) => {
-    const waiting = [...files];
-    queue = queue.then(async () => {
-      const earlier = [];
-      while (waiting.length && (await load(waiting[0], chosen, maxBytes, earlier))) waiting.shift();
-      onLoaded();
-    });
-    options.onsubmit = (event) => {
-      event.preventDefault();
-      take(waiting, Object.fromEntries([...new FormData(options)].filter(([, value]) => value)));
-    };
-  };
+/** The names of the files whose outcome has not been shown, by their uploads' tickets. */
+const unfinished = JSON.parse(ofTab.get("loads") ?? "{}");
+const saveUnfinished = () => ofTab.set("loads", JSON.stringify(unfinished));
+let queue = Promise.resolve();
 
-  const picker = byId("file");
-  for (const button of document.querySelectorAll("[data-choose-file]"))
-    button.onclick = () => picker.click();
-  picker.onchange = () => {
-    take(picker.files);
-    picker.value = "";
-  };
-  byId("loading-close").onclick = () => (card.hidden = true);
-
-  for (const type of ["dragover", "dragleave", "drop"]) {
-    addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      byId("drop-cover").hidden = type !== "dragover";
-      if (type === "drop") take(event.dataTransfer.files);
-    });
+function take(files) {
+  for (const file of files) {
+    const row = new LoadRow(file.name, (options) => enqueue(file, options, row));
+    enqueue(file, {}, row);
   }
 }
 
-/** Tell whether the file loaded. `earlier` collects what is to be said of the files of one drop. */
-async function load(file, chosen, maxBytes, earlier) {
-  card.hidden = bar.hidden = false;
-  options.hidden = true;
-  notes.replaceChildren(...items(earlier));
-  card.scrollIntoView({ block: "nearest" });
-  showProgress(file, "Sending", 0);
-  try {
-    if (file.size > maxBytes) {
-      throw new Error(
-        `${file.name} is over the limit of ${maxBytes / 2 ** 20} MiB. Use kg-hashtag load.`,
-      );
+function enqueue(file, options, row) {
+  const ticket = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unfinished[ticket] = file.name;
+  saveUnfinished();
+  row.showProgress("Waiting to load", 0);
+  queue = queue.then(() => settle(ticket, row, load(file, { ...options, ticket }, row)));
+}
+
+async function load(file, options, row) {
+  const { max_upload_bytes, formats } = await get("choices");
+  row.offerFormats(formats);
+  if (file.size > max_upload_bytes) {
+    const limit = `${max_upload_bytes / 2 ** 20} MiB`;
+    throw new Error(`${file.name} is over the service's limit of ${limit}. Split it, or zip it.`);
+  }
+  const last = await upload(file, options, (stage, share) => row.showProgress(stage, share));
+  return last.report || last.failure ? last : follow(options.ticket, row);
+}
+
+/** Ask after an upload whose connection is gone. If it arrived whole, the service carries on. */
+async function follow(ticket, row) {
+  for (;;) {
+    await pause(POLL_MILLISECONDS);
+    try {
+      const state = await get("loading", { ticket });
+      if (state.report || state.failure) return state;
+      row.showProgress("Reading", state.done / state.total);
+    } catch (error) {
+      if (error instanceof Outage) continue;
+      throw new Error(`${row.name} was cut off. Load it again; if it is a folder, zip it first.`);
     }
-    const report = await upload(file, chosen, (stage, share) => showProgress(file, stage, share));
-    const [summary, ...details] = described(file, report);
-    say(status, summary);
-    notes.prepend(...items(details));
-    earlier.push(summary, ...details);
-    return true;
-  } catch (error) {
-    say(status, error);
-    options.hidden = file.size > maxBytes;
-    return false;
-  } finally {
-    bar.hidden = true;
   }
 }
 
-function showProgress(file, stage, share) {
-  const text = `${stage} ${file.name}…`;
-  if (status.textContent !== text) say(status, text);
-  if (share < 1) bar.value = share;
-  else bar.removeAttribute("value");
+async function settle(ticket, row, outcome) {
+  try {
+    const { report, failure } = await outcome;
+    if (failure) throw refusal(failure);
+    row.showReport(report);
+  } catch (error) {
+    row.showFailure(error);
+  }
+  delete unfinished[ticket];
+  saveUnfinished();
+  tell("changed");
 }
 
-function described(file, report) {
-  const { posts, tagged, distinct_tags, added, skipped, problems, undated, future } = report;
-  const noDates =
-    undated === posts ? "Found no dates." : `Without a date: ${counted(undated, "post")}.`;
-  const reasons = Object.entries(skipped).map(([reason, count]) => `${reason} (${count})`);
-  return [
-    `Loaded ${file.name}: ${counted(posts, "post")}, ${added.toLocaleString("en")} new.` +
-      ` ${tagged.toLocaleString("en")} tagged, with ${counted(distinct_tags, "different hashtag")}.`,
-    ...report.layouts.slice(0, SHOWN_PROBLEMS).map(({ layout, fields }) => {
-      const parts = Object.entries(fields).map(([part, path]) => `${part} from “${path}”`);
-      return `Layout: ${layout}; ${parts.join(", ")}.`;
-    }),
-    ...(reasons.length ? [`Left out: ${reasons.join(", ")}.`] : []),
-    ...(skipped["followers only"] || skipped["not public"] ? [OWN_POSTS] : []),
-    ...(undated ? [noDates] : []),
-    ...(future
-      ? [`Dated in the future, and not counted until then: ${counted(future, "post")}.`]
-      : []),
-    ...problems
-      .slice(0, SHOWN_PROBLEMS)
-      .map(({ file, line, detail }) => `${file}${line ? `, line ${line}` : ""}: ${detail}`),
-  ];
+for (const [ticket, name] of Object.entries(unfinished)) {
+  const row = new LoadRow(name);
+  row.showProgress("Reading", NaN);
+  settle(ticket, row, follow(ticket, row));
+}
+
+const picker = byId("file");
+for (const button of document.querySelectorAll("[data-choose-file]"))
+  button.onclick = () => picker.click();
+picker.onchange = () => {
+  take(picker.files);
+  picker.value = "";
+};
+
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    // The calendar takes what is dropped on it.
+    if (!event.dataTransfer.types.includes("Files") || place().view === "calendar") return;
+    event.preventDefault();
+    byId("drop-cover").hidden = type !== "dragover";
+    if (type === "drop") take(event.dataTransfer.files);
+  });
 }

@@ -2,7 +2,7 @@
 
 import { newestOnly, post } from "./api.js";
 import { byId, say } from "./dom.js";
-import { asked } from "./editor.js";
+import { draft } from "./editor.js";
 import { Graph } from "./graph.js";
 
 const MOST_NODES = 28;
@@ -18,7 +18,7 @@ const graph = new Graph(byId("network-graph"), "Semantic network", {
 export const drawNetwork = newestOnly(
   400,
   async (signal) => {
-    const { text } = asked();
+    const text = draft.value.toWellFormed();
     if (!byId("network").open) return;
     if (!text.trim()) return show([], [], "The draft's concepts appear here as you write.");
     const { nodes, edges } = await post("network", { text }, signal);
@@ -28,6 +28,7 @@ export const drawNetwork = newestOnly(
     show(shown, edges, nodes.length ? remark : "No concept was found in the draft.");
   },
   (error) => show([], [], error),
+  byId("network"),
 );
 
 /** The draft's own words, then outwards along the relations, so that nothing added floats free. */
@@ -56,3 +57,6 @@ function show(nodes, edges, remark) {
   );
   say(note, remark);
 }
+
+draft.addEventListener("input", () => drawNetwork());
+byId("network").addEventListener("toggle", () => drawNetwork());

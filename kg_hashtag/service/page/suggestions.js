@@ -1,85 +1,87 @@
-// Hashtags for the draft, each with its confidence and reasons.
+// Hashtags for the draft, each with its kind, confidence and reasons.
 
 import { newestOnly, post } from "./api.js";
-import { announce, byId, counted, element, hashtag, items, say } from "./dom.js";
-import { asked, insert } from "./editor.js";
+import { action, announce, byId, counted, element, hashtag, percent, refill, say } from "./dom.js";
+import { draft, withHashtags } from "./editor.js";
+import { options, question } from "./options.js";
+import { addToDraft, measure, objection, spacesAfter } from "./room.js";
+import { block } from "./rules.js";
 import { openTag } from "./tag.js";
+import { inPageWords } from "./wording.js";
 
 const KINDS = {
-  topic: "Used before, and about this draft",
-  habit: "The author adds it whatever the post says",
-  new: "In none of the posts",
+  topic: "used before, and about this draft",
+  habit: "the author adds it whatever the post says",
+  new: "in none of the posts",
 };
 const note = byId("suggestions-note");
-let scoresAreChances;
-
-export function offerChoices({ methods, default_method, platforms }) {
-  const method = byId("method");
-  for (const [name, title] of Object.entries(methods))
-    method.append(element("option", { title }, name));
-  method.value = default_method;
-  scoresAreChances = () => method.value === default_method;
-  byId("platform").append(...platforms.map((name) => element("option", {}, name)));
-}
 
 export const suggest = newestOnly(
   120,
   async (signal) => {
-    const question = {
-      ...asked(),
-      method: byId("method").value,
-      platform: byId("platform").value || null,
-      new: byId("new").value === "true",
-    };
-    if (!question.text.trim()) return show([], "Suggestions appear here as you write.");
-    const found = await post("suggest", { ...question, explain: true }, signal);
-    show(found, found.length ? "" : await post("why-no-suggestions", question, signal));
-    announce(
-      found.length
-        ? `${counted(found.length, "suggestion")}, first #${found[0].tag}.`
-        : note.textContent,
-    );
+    const asked = question();
+    if (!asked.text.trim()) return show([], "Suggestions appear here as you write.");
+    const found = await post("suggest", { ...asked, explain: true }, signal);
+    if (!found.length)
+      return show([], inPageWords(await post("why-no-suggestions", asked, signal)));
+
+    // The service fits them to the draft without the blanks at its end, but here those stay.
+    const tags = found.map(({ tag }) => tag);
+    const room = await measure(asked.text, tags, signal);
+    const fitting = found.filter(({ tag }) => !objection(room, tag, spacesAfter(asked.text)));
+    show(fitting, fitting.length ? "" : "No hashtag fits after the blanks at the draft's end.");
   },
   (error) => show([], error),
+  byId("suggested"),
 );
 
 function show(suggestions, remark) {
-  byId("suggestions").replaceChildren(...suggestions.map((one) => row(one, suggestions[0].score)));
+  const [best] = suggestions;
+  const rows = suggestions.map((one) => row(one, best.score));
+  const keys = Object.keys(KINDS)
+    .filter((kind) => suggestions.some((one) => one.kind === kind))
+    .map((kind) => element("li", {}, badge(kind), ` ${KINDS[kind]}`));
+  refill(byId("suggestions"), rows);
+  refill(byId("suggestions-kinds"), keys);
   say(note, remark);
+  announce(best ? `${counted(rows.length, "suggestion")}, first #${best.tag}.` : note.textContent);
 }
 
+const badge = (kind) => element("span", { class: `kind ${kind}` }, kind);
+
 function row({ tag, score, reasons, kind }, best) {
+  const adding = { class: "insert", "aria-label": `Add #${tag}`, click: () => addToDraft(tag) };
   return element(
     "li",
     {},
+    element("span", { class: "subject" }, element("button", adding, hashtag(tag)), badge(kind)),
+    // Only the default method's scores are chances.
+    question().method
+      ? gauge("Score", score / best, score.toLocaleString("en", { maximumSignificantDigits: 2 }))
+      : gauge("Confidence", score, score < 0.01 ? "<1%" : percent(score)),
     element(
-      "button",
-      { class: "insert", "aria-label": `Add #${tag}`, click: () => insert(tag) },
-      hashtag(tag),
+      "span",
+      { class: "actions" },
+      action("Explore", `#${tag}`, () => openTag(tag)),
+      action("Block", `#${tag}`, () => block(tag)),
     ),
-    element("span", { class: `kind ${kind}`, title: KINDS[kind] }, kind),
-    scoresAreChances()
-      ? confidence("Confidence", score, score < 0.01 ? "<1%" : `${Math.round(100 * score)}%`)
-      : confidence(
-          "Score",
-          score / best,
-          score.toLocaleString("en", { maximumSignificantDigits: 2 }),
-        ),
-    element(
-      "button",
-      { class: "quiet", "aria-label": `Explore #${tag}`, click: () => openTag(tag) },
-      "Explore",
-    ),
-    element("ul", { class: "notes" }, ...items(reasons)),
+    element("ul", { class: "notes" }, ...reasons.map(reason)),
   );
 }
 
-function confidence(name, share, figure) {
+function reason(sentence) {
+  const unbroken = (typed) => element("bdi", { class: "tag" }, typed);
+  return element("li", { dir: "auto" }, ...withHashtags(sentence, unbroken));
+}
+
+function gauge(name, share, figure) {
   return element(
     "span",
     { class: "confidence", title: name },
-    element("span", { class: "gauge", "--share": `${100 * share}%` }),
+    element("span", { class: "gauge", "--share": percent(share) }),
     element("span", { class: "unseen" }, name),
     element("span", { class: "figure" }, figure),
   );
 }
+
+for (const source of [draft, options]) source.addEventListener("input", () => suggest());
