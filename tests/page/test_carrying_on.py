@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from kg_hashtag import Post
-from tests.page.using import assert_accessible, button, draft_of, field, settled, write
+from tests.page.using import assert_accessible, button, draft_of, drop, field, settled, write
 from tests.service.conftest import served
 
 TOKEN = "a-secret-of-enough-length"
@@ -83,3 +83,28 @@ def test_a_wrong_token_is_refused_and_escape_leaves_a_way_back(visit, serve, loa
     expect(button(page, "Enter the token")).to_be_hidden()
     page.reload()
     expect(button(page, "Add #Jazz")).to_be_visible()
+
+
+def test_a_collection_has_its_own_posts_token_and_draft(visit, url, loaded):
+    token = loaded.issue_token("ann")
+    page = visit(url)
+    write(page, "For the main posts")
+    page.goto(f"{url}/c/ann/")
+    page.get_by_role("textbox", name="Token").fill(token)
+    page.keyboard.press("Enter")
+    expect(page.locator("#stats")).to_have_text("No posts yet")
+    expect(page.get_by_role("heading", level=1)).to_have_text("kg-hashtag ann")
+    expect(draft_of(page)).to_have_value("")
+
+    drop(page, {"garden.csv": "Date,Text\n2024-02-13,Planted tomatoes #Garden\n"})
+    expect(page.locator("#stats")).to_contain_text("1 post ")
+    write(page, "More tomatoes")
+    button(page, "Explore #Garden").click()
+    expect(page).to_have_url(f"{url}/c/ann/?tag=Garden")
+    expect(page.locator("#tag-graph .centre")).to_have_text("#Garden")
+
+    with page.expect_request("**/v1/stats") as asking:
+        page.goto(url)
+    assert "authorization" not in asking.value.headers
+    expect(page.locator("#stats")).to_contain_text("36 posts")
+    expect(draft_of(page)).to_have_value("For the main posts")
