@@ -103,7 +103,7 @@ def test_a_collection_has_its_own_posts_token_and_draft(visit, url, loaded):
     expect(page).to_have_url(f"{url}/c/ann/?tag=Garden")
     expect(page.locator("#tag-graph .centre")).to_have_text("#Garden")
 
-    with page.expect_request("**/v1/stats") as asking:
+    with page.expect_request("**/v1/stats*") as asking:
         page.goto(url)
     assert "authorization" not in asking.value.headers
     expect(page.locator("#stats")).to_contain_text("36 posts")

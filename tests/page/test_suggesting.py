@@ -116,6 +116,7 @@ def test_no_message_about_a_file_or_a_draft_names_a_flag_or_a_command(page):
     root = Path(kg_hashtag.__file__).parent
     others = ["disk/opening.py", "verbs/suggesting.py", "verbs/tags.py", "store/aliases.py"]
     modules = [*root.glob("readers/**/*.py"), *map(root.joinpath, others)]
+    modules.remove(root / "readers/frames.py")  # Only Python passes frames.
     of_the_command = re.compile(r" --[a-z]|`kg-hashtag|minimum score")
     messages = [text for one in modules for text in texts_in(one) if of_the_command.search(text)]
     reworded = page.evaluate(

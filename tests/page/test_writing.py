@@ -69,6 +69,19 @@ def test_a_completion_adds_a_space_only_where_one_belongs(page, before, typed, a
     expect(draft_of(page)).to_have_value(result)
 
 
+def test_a_completion_is_taken_in_the_middle_of_composing(visit, site, phone):
+    """As with Japanese input, and with every word on an Android keyboard."""
+    page = visit(site, **phone)
+    write(page, "今日は写真", caret=0)
+    page.keyboard.type("#")
+    composing = {"text": "ね", "selectionStart": 1, "selectionEnd": 1}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", composing)
+    settled(page)
+    completion(page, "ねこ").tap()
+    page.keyboard.insert_text("と")
+    expect(draft_of(page)).to_have_value("#ねこ と今日は写真")
+
+
 @pytest.mark.parametrize(("key", "text"), [("Enter", "Look #Art\n"), ("Tab", "Look #Art")])
 def test_a_finished_hashtag_stays_when_nothing_was_chosen(page, key, text):
     draft_of(page).press_sequentially("Look #Art")

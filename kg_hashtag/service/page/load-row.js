@@ -64,7 +64,6 @@ export class LoadRow {
     const [status, retry] = [this.#part("[role=status]"), this.#part("details")];
     if (status.textContent !== note) say(status, note);
     this.#part(".notes").replaceChildren(...items(remarks));
-    this.#row.dataset.state = state;
     this.#part("progress").hidden = state !== "working";
     this.#part(".close").hidden = state === "working";
     retry.hidden = state === "working" || !this.#canRetry;

@@ -38,7 +38,10 @@ export function offerChoices({ methods, default_method, platform_names }) {
 }
 
 function restore(field) {
-  field.value = lasting.get(field.name) ?? field.value;
+  const kept = lasting.get(field.name);
+  if (kept === null) return;
+  lasting.set(field.name, kept); // From now on it is this tab's own.
+  field.value = kept;
   if (field.selectedIndex < 0) field.selectedIndex = 0;
   // An option that changes the suggestions should not be forgotten behind a fold.
   if (field.value && field.closest("details")) field.closest("details").open = true;

@@ -18,6 +18,7 @@ export async function merge(tag) {
   targetField.oninput = () => offerTargets(tag);
   if (!(await confirmed(mergeDialog))) return;
   const target = withoutHash(targetField.value);
+  notify(`Merging #${tag}…`);
   changeAliases("alias", { tag, target }, `#${tag} now counts as #${target}.`);
 }
 

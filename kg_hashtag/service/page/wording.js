@@ -14,7 +14,7 @@ const REWORDINGS = [
     /(give) --(\w+-column|encoding|format)/gi,
     (_, give, flag) => `${choose(give)} the ${control(flag)}`,
   ],
-  [/Leave out --format/g, "Set “Format” to automatic"],
+  [/Leave out --(\w+-column|format)/g, (_, flag) => `Set ${control(flag)} to automatic`],
   [/--include-restricted/g, OWN_POSTS],
   [/`kg-hashtag load FILE`/g, "“Load posts”"],
   [/Set the minimum score to 0/g, "Show “Unlikely hashtags”, under “More options”,"],
