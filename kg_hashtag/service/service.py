@@ -58,7 +58,7 @@ class Service:
         match request:
             case requests.SuggestMany():
                 return await self._suggest_in_parts(request), {}
-            case requests.Choice() | requests.Semantic():
+            case requests.Choice() | requests.Semantic() | requests.Word() | requests.Ontologies():
                 return await run_in_threadpool(self.readers.give_way, ask), {}
             case requests.Related() if await run_in_threadpool(self._has_posts):
                 revision: int | None = self.recommender.corpus.revision.number
@@ -92,6 +92,8 @@ class Service:
             for path, posts in found.sources.items():
                 sources[PurePath(path).name] += posts
             return replace(found, sources=dict(sources))
+        if isinstance(request, requests.Ontologies):
+            return [replace(one, file=one.file and PurePath(one.file).name) for one in found]
         return found
 
     def _has_posts(self) -> bool:

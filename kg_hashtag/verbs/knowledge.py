@@ -32,11 +32,10 @@ class KnowledgeVerbs(OpenFolder):
         file, name = checked("file", file, str), checked("name", name, str | None)
         return catalogue.load(self.corpus.store, file, name)
 
-    def ontologies(self) -> list[Ontology]:
-        """The WordNet in use, every import, and the starter vocabulary."""
+    @verb(requests.Ontologies)
+    def ontologies(self, _: requests.Ontologies) -> list[Ontology]:
         from kg_hashtag.knowledge import catalogue
 
-        self._before_answer()
         return catalogue.listed(self.corpus.store)
 
     def remove_ontology(self, name: str) -> None:
@@ -46,16 +45,13 @@ class KnowledgeVerbs(OpenFolder):
         self._before_change()
         catalogue.remove(self.corpus.store, checked("name", name, str))
 
-    def word(self, text: str) -> Word:
-        """The senses, relations and neighbours of a word, a phrase or a hashtag.
-
-        The concept that a hashtag denotes in this folder comes first, and has a `confidence`.
-        """
+    @verb(requests.Word)
+    def word(self, asked: requests.Word) -> Word:
         from kg_hashtag.index.meanings import Meanings
         from kg_hashtag.knowledge.lookup import look_up
         from kg_hashtag.methods.semantic.cache import Networks
 
-        self._before_answer()
+        text = asked.text
         with self._index() as index:
             vectors = self.corpus.part(Networks).vectors(_horizon(text, index))
             meanings = self.corpus.part(Meanings).refresh()

@@ -190,6 +190,26 @@ class Hashtags(Lookup[list[tags.TagSummary]]):
     days: Days = 30.0
 
 
+class Ontologies(Lookup[list[knowledge.Ontology]]):
+    """List the WordNet in use, every import, and the starter vocabulary."""
+
+
+class Word(Lookup[knowledge.Word]):
+    """Show a word's senses, their relations, and the words that go with it.
+
+    The concept that a hashtag denotes in these posts comes first, and has a `confidence`.
+    """
+
+    text: Annotated[
+        str,
+        Option(
+            "A word, a phrase or a #hashtag.",
+            most=limits.MAX_POST_CHARACTERS,
+            most_over_http=1_000,
+        ),
+    ]
+
+
 class Trending(Lookup[list[tags.Trend]]):
     """List the hashtags that are used more than usual."""
 

@@ -41,6 +41,9 @@ def test_questions_get_the_librarys_records(verbs, loaded):
         lambda it: it.neighbours("trumpet", k=5),
         lambda it: it.network("A trumpet and a trombone"),
         lambda it: it.similar("A trumpet", "A trombone"),
+        lambda it: it.word("#Trumpet"),
+        lambda it: it.word("mountain passes"),
+        lambda it: it.ontologies(),
         lambda it: it.stats(),
         lambda it: it.hashtags(3, containing="#C", order="newest", days=3),
         lambda it: it.authors(2, containing="a"),
@@ -136,6 +139,19 @@ def test_export(verbs, tmp_path, posts):
         verbs.export(file)
 
 
+def test_an_import_is_listed_without_its_folder_and_its_words_are_known(client, loaded, tmp_path):
+    (file := tmp_path / "brews.ttl").write_text(
+        "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . <#a> a skos:Concept ;"
+        ' skos:prefLabel "zorbaccino" ; skos:definition "A foamy drink." .'
+        " <> <http://www.w3.org/2002/07/owl#imports> <other.ttl> ."
+    )
+    loaded.load_ontology(file)
+    listed, word = client.ontologies(), client.word("zorbaccino")
+    assert [one.file for one in listed] == [None, "brews.ttl", None]
+    assert word.concepts[0].definition == "a foamy drink"
+    assert str(tmp_path) not in f"{listed} {word}"
+
+
 def test_blocks_and_aliases(verbs):
     assert verbs.block("#Coffee") == verbs.blocks() != []
     assert "Coffee" not in tags(verbs.suggest(DRAFT))
@@ -185,6 +201,7 @@ def test_every_verb_shows_its_signature_and_keeps_its_positional_arguments(kind)
         "authors": "k",
         "network": "text",
         "similar": "first second",
+        "word": "text",
         "trending": "k at days",
         "history": "tag period count at",
         "performance": "k",
