@@ -21,6 +21,7 @@ from starlette.staticfiles import StaticFiles
 from kg_hashtag.disk.collections import Collections
 from kg_hashtag.errors import InputError, KgHashtagError
 from kg_hashtag.records.arguments import parsed
+from kg_hashtag.service import files
 from kg_hashtag.service.background_refresh import BackgroundRefresh
 from kg_hashtag.service.collection_refresh import CollectionRefresh
 from kg_hashtag.service.failures import Json, answer_to
@@ -75,28 +76,43 @@ async def _page(http: Http) -> Response:
 async def _respond(
     root: Service, collections: OpenCollections, route: Route, http: Http
 ) -> Response:
-    async def in_collection(service: Service) -> Response:
-        if (recommender := service.recommender).own_corpus.is_temporary:
-            await run_in_threadpool(recommender.find_collection)
-        # Again, now that it cannot be removed: the request may have waited for just that.
-        if (token := http.scope["own_token"]) and (
-            recommender.own_corpus.is_temporary
-            or not Collections(recommender.home).admits(name, token)
-        ):
-            raise wrong_token()
-        return await route.respond(service, http, asked)
-
     http.scope["route_name"] = route.name
     if (name := http.scope["collection"]) and route.is_at_root:
         raise HTTPException(404, f"A collection has no {route.path}. Ask at the service's root.")
+    async with _arrived(route, http) as asked:
+        if not name:
+            return await route.respond(root, http, asked)
+        return await collections.answer(name, partial(_respond_within, route, http, asked))
+
+
+async def _respond_within(route: Route, http: Http, asked: object, service: Service) -> Response:
+    """Within a collection."""
+    if (recommender := service.recommender).own_corpus.is_temporary:
+        await run_in_threadpool(recommender.find_collection)
+    # Again, now that it cannot be removed: the request may have waited for just that.
+    if (token := http.scope["own_token"]) and (
+        recommender.own_corpus.is_temporary
+        or not Collections(recommender.home).admits(http.scope["collection"], token)
+    ):
+        raise wrong_token()
+    return await route.respond(service, http, asked)
+
+
+@asynccontextmanager
+async def _arrived(route: Route, http: Http) -> AsyncIterator[object]:
+    """The arguments, once the whole body is here: a slow caller must keep no collection open."""
     try:
         if route.body:
-            asked: object = parsed(route.body, await _json_body(http))
+            yield parsed(route.body, await _json_body(http))
+            return
+        asked: object = parsed(route.query, http.query_params)
+        if isinstance(asked, files.Upload):
+            async with files.received(http, asked):
+                yield asked
         else:
-            asked = parsed(route.query, http.query_params)
-        if name:
-            return await collections.answer(name, in_collection)
-        return await route.respond(root, http, asked)
+            if route.method == "POST":
+                await http.body()
+            yield asked
     except ClientDisconnect as error:
         raise InputError("The request was cut short.") from error
 

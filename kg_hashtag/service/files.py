@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryFile
@@ -39,6 +39,21 @@ class Ticket(Arguments):
     ticket: Annotated[str, Option("As given to `load`.", most=100)]
 
 
+@asynccontextmanager
+async def received(http: Http, upload: Upload) -> AsyncIterator[None]:
+    """Put the body in a file, for `load` to take from the scope and to close."""
+    check_name(upload.name)
+    with _temporary_file() as file:
+        async for piece in http.stream():
+            await asyncio.to_thread(file.write, piece)
+    http.scope["file"] = file
+    try:
+        yield
+    finally:
+        if "file" in http.scope:
+            file.close()
+
+
 async def load(service: Service, http: Http, upload: Upload) -> Response:
     """Load the body as a file called `name`, all or nothing.
 
@@ -46,14 +61,10 @@ async def load(service: Service, http: Http, upload: Upload) -> Response:
     also has a `report` or a `failure`.
     """
     name, options, progress = upload.name, values_of(upload, ReadOptions), LoadEvent()
-    check_name(name)
+    file: IO[bytes] = http.scope.pop("file")
 
     def note(done: int, total: int) -> None:
         progress.done, progress.total = done, total
-
-    with _temporary_file() as file:
-        async for piece in http.stream():
-            await asyncio.to_thread(file.write, piece)
 
     def write() -> LoadReport:
         with file:

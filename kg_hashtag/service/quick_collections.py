@@ -14,7 +14,7 @@ from kg_hashtag.recommender import Recommender
 from kg_hashtag.store.database import FILE_NAME
 
 MOST_OPEN = 32
-"""Each takes five file descriptors."""
+"""Each takes six file descriptors."""
 IDLE_SECONDS = 60
 LOOK_SECONDS = 0.2
 LARGEST_STORE_BYTES = 16 * 2**20
@@ -48,7 +48,7 @@ class QuickCollections:
         self._open.move_to_end(name)
         if len(self._open) > MOST_OPEN:
             self._close(next(iter(self._open)))
-        # Knowledge of its own takes seconds to prepare, and a hundred times the memory.
+        # Knowledge of its own takes seconds to prepare, and much more memory.
         return recommender if knowledge_of(recommender.corpus.store) is built_in() else None
 
     def _opened(self, name: str) -> Recommender | None:

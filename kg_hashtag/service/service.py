@@ -60,7 +60,7 @@ class Service:
                 return await self._suggest_in_parts(request), {}
             case requests.Choice() | requests.Semantic() | requests.Word() | requests.Ontologies():
                 return await run_in_threadpool(self.readers.give_way, ask), {}
-            case requests.Related() if await run_in_threadpool(self._has_posts):
+            case requests.Related() if await run_in_threadpool(self._needs_no_graph):
                 revision: int | None = self.recommender.corpus.revision.number
                 return await run_in_threadpool(ask), {REVISION_HEADER: str(revision)}
             case requests.Around():
@@ -84,7 +84,10 @@ class Service:
             request.source = self._path_of(str(request.source))
         # Without settings, the work is what the folder's owner has chosen.
         with bounded() if vars(request).get("settings") else nullcontext():
-            found = self.recommender.ask(request)
+            if self.recommender.collection and vars(request).get("method") == "paths":
+                found, _ = self.graph.answer(partial(self.recommender.ask, request))
+            else:
+                found = self.recommender.ask(request)
         if isinstance(request, requests.Add):
             self.metrics.posts_added.inc(found.added)
         if isinstance(request, requests.Stats):
@@ -96,8 +99,9 @@ class Service:
             return [replace(one, file=one.file and PurePath(one.file).name) for one in found]
         return found
 
-    def _has_posts(self) -> bool:
-        return len(self.recommender.corpus.refresh()) > 0
+    def _needs_no_graph(self) -> bool:
+        """For `related`. Only Neo4j can know of posts that the index lacks."""
+        return len(self.recommender.corpus.refresh()) > 0 or bool(self.recommender.collection)
 
     def _path_of(self, name: str) -> str:
         """Looked up among the loaded files, so that a caller's text is never used as a path."""

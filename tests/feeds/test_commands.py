@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import httpx
 import psutil
 
-from kg_hashtag import Client
+from kg_hashtag import Client, Recommender
 from tests.feeds.platforms import Answer
 
 DRAFT = "Counted birds by the river"
@@ -123,4 +123,20 @@ def test_a_service_keeps_up_and_answers_while_a_server_stalls(site, ann, recomme
             reply = httpx.post(f"{url}/v1/{verb}", json={"source": site.url}, trust_env=False)
             assert reply.status_code == 404
     assert not stalled.is_running()
+    released.set()
+
+
+def test_a_service_keeps_up_a_closed_collection_and_ends_that_for_its_removal(site, ann, stored):
+    site.post(3)
+    with Recommender(collection="ann") as collection:
+        collection.follow(ann, every=0.001)
+    site.post(text="A heron #Herons")
+    with serving() as (url, refreshes), Client(url) as client:
+        with Recommender(collection="ann") as collection:
+            until(lambda: collection.stats().posts == 4)
+        released = threading.Event()
+        site.fail("", lambda right: released.wait(120) and right)
+        until(lambda: not site.faults)
+        assert client.remove_collection("ann")
+        assert refreshes() == client.collections() == stored() == []
     released.set()

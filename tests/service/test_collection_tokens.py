@@ -89,8 +89,8 @@ def marks_in(answer):
     return {word for word in (*OWNERS.values(), "bobname", "carolname") if word in said}
 
 
-@pytest.fixture
-def tokens(recommender, tmp_path, _synced_folder):  # Which compiles what requests would wait for.
+def mark_all(recommender, tmp_path):
+    """Fill each, and give the tokens."""
     for name, mark in OWNERS.items():
         file = tmp_path / f"{mark}.jsonl"
         texts = [f"{DRAFT} {mark} {number} #Shared #{mark}" for number in range(5)]
@@ -100,6 +100,12 @@ def tokens(recommender, tmp_path, _synced_folder):  # Which compiles what reques
             opened.block(f"{mark}blocked")
             opened.alias(f"{mark}typo", mark)
     return {name: recommender.issue_token(name) for name in ("alice", "bobname")}
+
+
+@pytest.fixture
+def tokens(recommender, tmp_path, _synced_folder):
+    """`_synced_folder` compiles what a request would otherwise wait for."""
+    return mark_all(recommender, tmp_path)
 
 
 @pytest.fixture(params=[SECRET, None], ids=["with a token", "without"])

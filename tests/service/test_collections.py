@@ -2,8 +2,9 @@
 
 import asyncio
 import io
-import threading
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import httpx
 import psutil
@@ -12,7 +13,8 @@ import pytest
 from kg_hashtag import AsyncClient, Client, Post, Recommender
 from kg_hashtag.errors import BusyError, InputError
 from kg_hashtag.records.collections import Collection
-from kg_hashtag.service import background_sync, collection_sync, open_collections
+from kg_hashtag.service import batches, open_collections
+from kg_hashtag.service.collection_sync import SyncOnDemand
 from tests.service.test_service import wait_until
 
 ALICE = Post("Sourdough loaf in the oven #AliceBakes #Crumb", "alice")
@@ -87,17 +89,15 @@ def test_a_collection_that_another_program_makes_counts_at_once(bob, loaded):
 
 
 def test_the_graph_is_built_when_asked_for_and_is_never_behind(alice, loaded, monkeypatch):
+    monkeypatch.setattr("kg_hashtag.graph.planning.Plan", None)  # No sync runs in the service.
     assert not list(loaded.home.glob("collections/*/graph*"))
     assert alice.neighbours("crumb").nodes
-    monkeypatch.setattr(collection_sync, "FEW_POSTS", 0)
-    monkeypatch.setattr(Recommender, "sync_graph", None)
-    started, run_child = [], background_sync.BackgroundSync._run_child
-    monkeypatch.setattr(
-        collection_sync.SyncOnDemand, "_run_child", lambda self: started.append(run_child(self))
-    )
     alice.add([Post("Rye loaf #Rye")])
     assert alice.neighbours("rye").nodes[0].label == "Rye"
-    assert (len(started), loaded.neighbours("rye").nodes) == (1, [])
+    assert loaded.neighbours("rye").nodes == []
+    assert str(loaded.home / "collections/c-alice/graph.lbug") not in {
+        one.path for one in psutil.Process().open_files()
+    }
 
 
 @pytest.mark.parametrize("by", ["client", "command"])
@@ -122,24 +122,42 @@ def test_removal_while_it_is_open_leaves_no_trace(alice, bob, client, loaded, cl
     assert (alice.stats().posts, alice.neighbours("crumb").nodes) == (1, [])
 
 
-def test_a_stalled_upload_does_not_hold_up_a_removal(alice, client, http, loaded):
-    has_begun, may_end = threading.Event(), threading.Event()
+def test_stalled_uploads_hold_up_no_other_collection_and_no_removal(alice, bob, client, url):
+    address, body = httpx.URL(url), b"One #Late\n"
+    head = (
+        f"POST /c/%s/v1/load?name=a.txt HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}"
+    )
+    with ExitStack() as stalled:
+        for name in ["alice", *(f"user{n}" for n in range(open_collections.MOST_OPEN))]:
+            upload = stalled.enter_context(
+                socket.create_connection((address.host, address.port), 60)
+            )
+            upload.sendall(f"{head % name}\r\n\r\n".encode() + body[:-1])
+        assert bob.add([BOB]).added == 1
+        assert client.remove_collection("alice")
+        upload.sendall(body[-1:])
+        assert upload.recv(12) == b"HTTP/1.1 200"
 
-    def pieces():
-        yield b"One #Late\n"
-        has_begun.set()
-        may_end.wait()
 
+def test_a_removal_ends_a_batch_after_its_present_part(alice, client, loaded, monkeypatch):
+    parts, ask = [], Recommender.ask
+
+    def until_wanted(recommender, request):
+        parts.append(request)
+        wait_until(lambda: recommender.is_being_removed and was_stopped)
+        return ask(recommender, request)
+
+    was_stopped = []
+    monkeypatch.setattr(SyncOnDemand, "stop", lambda _: was_stopped.append(True))
+    monkeypatch.setattr(Recommender, "ask", until_wanted)
+    monkeypatch.setattr(batches, "PART_CHARACTERS", 1)
     with ThreadPoolExecutor(1) as thread:
-        upload = thread.submit(http.post, "/c/alice/v1/load?name=a.txt", content=pieces())
-        has_begun.wait()
-        alice.stats()  # The service has taken the upload's headers by now.
-        try:
-            assert client.remove_collection("alice")
-        finally:
-            may_end.set()
-        assert upload.result().status_code == 503
-    assert files_of(loaded.home, "alice") == set()
+        batch = thread.submit(alice.suggest_many, ["loaf"] * 3)
+        wait_until(lambda: parts)
+        assert client.remove_collection("alice")
+        with pytest.raises(BusyError, match="being removed"):
+            batch.result()
+    assert (len(parts), files_of(loaded.home, "alice")) == (1, set())
 
 
 def test_a_removal_is_refused_while_another_program_has_it_open(alice, client, loaded, monkeypatch):

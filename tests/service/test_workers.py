@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -18,10 +18,12 @@ import psutil
 import pytest
 
 from kg_hashtag import Client, Post, Recommender
+from kg_hashtag.disk.collections import Collections
 from kg_hashtag.errors import InputError, ServiceError
 from kg_hashtag.records import bounds
-from kg_hashtag.service import batches, quick_worker, relay, server
+from kg_hashtag.service import batches, quick_collections, quick_worker, relay, server
 from kg_hashtag.service.guard import Access
+from tests.service.test_collection_tokens import check_that_a_token_reaches_no_other, mark_all
 from tests.service.test_service import command_serving, wait_until
 
 
@@ -152,6 +154,55 @@ def test_files_pass_in_pieces_and_keep_their_limit(running, remote, library, tmp
         metrics = http.get("/metrics").text
     assert 'kg_hashtag_request_seconds_count{route="export",status="200"}' in metrics
     assert "kg_hashtag_store_revision" in metrics
+
+
+def test_quick_workers_answer_each_collection_from_its_own_posts(running, front, remote):
+    with ExitStack() as opened, ThreadPoolExecutor(8) as threads:
+        clients = {
+            name: opened.enter_context(Client(running[1], collection=name, timeout=120))
+            for name in ("ann", "bob")
+        }
+        for name, client in clients.items():
+            client.add([Post(f"Rode my bicycle #cy{name}")])
+        with suspended(front.general):
+            asked = [*clients.values(), remote] * 20
+            found = threads.map(lambda one: tags(one.suggest("my bicycle", k=1, new=False)), asked)
+            assert list(found) == [["cyann"], ["cybob"], ["Cycling"]] * 20
+        clients["ann"].block("cyann")
+        assert [clients["ann"].complete("cy") for _ in range(4)] == [[]] * 4
+
+        assert remote.remove_collection("bob")
+        for process in map(
+            psutil.Process, [one.pid() for one in (*front.lane.workers, front.general)]
+        ):
+            held = [one.path for one in (*process.open_files(), *process.memory_maps())]
+            assert [path for path in held if "c-bob" in path or ".removed" in path] == []
+        assert clients["bob"].complete("cy") == []
+        remote.remove_collection("ann")
+
+
+def test_a_quick_worker_leaves_large_learned_and_absent_collections_alone(tmp_path, monkeypatch):
+    def is_quick(name):
+        with collections.use(name) as recommender:
+            return recommender is not None
+
+    collections = quick_collections.QuickCollections(tmp_path)
+    for name in ("plain", "learned"):
+        with Recommender(tmp_path, collection=name) as opened:
+            opened.remove_ontology("starter") if name == "learned" else opened.block("ad")
+    assert list(map(is_quick, ["plain", "learned", "absent"])) == [True, False, False]
+    monkeypatch.setattr(quick_collections, "LARGEST_STORE_BYTES", 1)
+    assert not is_quick("plain")
+    assert all(Collections(tmp_path).remove(name) for name in ("plain", "learned"))
+
+
+def test_no_route_lets_one_collections_token_reach_another(recommender, tmp_path, _synced_folder):
+    token = mark_all(recommender, tmp_path)["alice"]
+    with (
+        command_serving(recommender.home) as (_, client),
+        httpx.Client(base_url=client._http.base_url, timeout=120, trust_env=False) as http,
+    ):
+        check_that_a_token_reaches_no_other(http, recommender, token)
 
 
 def test_a_worker_that_dies_is_replaced(front, remote):
