@@ -160,7 +160,7 @@ class BackgroundSync:
         # A folder without posts may be a replica, which leaves Neo4j to the folder that has them.
         return status.state == "stale" or posts > 0
 
-    def _run_child(self) -> None:
+    def _run_child(self, gives_way: bool = True) -> None:
         place = place_options(self._recommender.home, self._recommender.collection)
         with self._spawning:
             if self._is_stopping:
@@ -173,10 +173,10 @@ class BackgroundSync:
                 text=True,
             )
         with suppress(OSError):
-            if sys.platform == "linux":
+            if gives_way and sys.platform == "linux":
                 # Unlike a merely nice process, it gives up its core the moment a request comes.
                 os.sched_setscheduler(child.pid, os.SCHED_IDLE, os.sched_param(0))
-            elif sys.platform != "win32":
+            elif gives_way and sys.platform != "win32":
                 os.setpriority(os.PRIO_PROCESS, child.pid, NICENESS)
         complaint = child.communicate()[1].strip().rpartition("\n")[2]
         if child.returncode and not self._is_stopping:

@@ -38,8 +38,9 @@ class SyncOnDemand(BackgroundSync):
                 # In a read-only folder the verb itself builds the graph, somewhere else.
                 if status.state == "current" or not corpus.store.writable:
                     return ask(), status.revision or corpus.revision.number
-            with _small_sync if len(corpus.refresh()) <= FEW_POSTS else _large_sync:
-                self._run_child()
+            is_large = len(corpus.refresh()) > FEW_POSTS
+            with _large_sync if is_large else _small_sync:
+                self._run_child(gives_way=is_large)
             if self._is_stopping:
                 raise BusyError("The collection is being closed. Try again.")
             with self._opened() as status:
