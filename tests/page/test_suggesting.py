@@ -125,7 +125,6 @@ def test_no_message_about_a_file_or_a_draft_names_a_flag_or_a_command(page):
     )
     assert len(messages) > 10
     assert list(filter(of_the_command.search, reworded)) == []
-    words = page.evaluate(
-        "document.body.textContent + document.querySelector('template').innerHTML"
-    )
+    templates = page.locator("template").evaluate_all("(all) => all.map((one) => one.innerHTML)")
+    words = "".join([page.locator("body").text_content(), *templates])
     assert [it for it in re.findall("“(.*?)”", " ".join(reworded)) if it not in words] == []
