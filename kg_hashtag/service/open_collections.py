@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from anyio import CancelScope
@@ -50,14 +51,16 @@ class OpenCollections:
         """Those that take requests, the one that was used longest ago first."""
         self._room = asyncio.Semaphore(MOST_OPEN)
         self._threads = ThreadPoolExecutor(MOST_OPEN, "collections")
-        self._keepers: set[asyncio.Task[None]] = set()
+        self._keepers: dict[str, asyncio.Task[None]] = {}
+        """The newest task that opens and closes each."""
         self._writes: OrderedDict[str, tuple[Revision, Remembered]] = OrderedDict()
 
     async def answer(self, name: str, respond: Callable[[Service], Awaitable[Answer]]) -> Answer:
         if not (place := self._places.get(name)):
             place = self._places[name] = _Place()
-            self._keepers.add(keeper := asyncio.create_task(self._keep(name, place)))
-            keeper.add_done_callback(self._keepers.discard)
+            keeper = asyncio.create_task(self._keep(name, place, self._keepers.get(name)))
+            keeper.add_done_callback(partial(self._drop_keeper, name))
+            self._keepers[name] = keeper
         self._places.move_to_end(name)
         # Such a scope waits for the request's threads, so none outlasts the open collection.
         with CancelScope() as request:
@@ -74,7 +77,7 @@ class OpenCollections:
     async def close(self) -> None:
         for name, place in list(self._places.items()):
             self._send_off(name, place)
-        await asyncio.gather(*self._keepers, return_exceptions=True)
+        await asyncio.gather(*self._keepers.values(), return_exceptions=True)
         self._threads.shutdown()
 
     def _make_room(self) -> None:
@@ -88,7 +91,14 @@ class OpenCollections:
             del self._places[name]
             place.is_leaving.set()
 
-    async def _keep(self, name: str, place: _Place) -> None:
+    def _drop_keeper(self, name: str, keeper: asyncio.Task[None]) -> None:
+        if self._keepers.get(name) is keeper:
+            del self._keepers[name]
+
+    async def _keep(self, name: str, place: _Place, earlier: asyncio.Task[None] | None) -> None:
+        # Holds that overlap in one process pass for one, and could keep a removal out for ever.
+        if earlier:
+            await asyncio.wait([earlier])
         loop = asyncio.get_running_loop()
         async with self._room:
             try:

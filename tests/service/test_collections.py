@@ -3,8 +3,11 @@
 import asyncio
 import io
 import socket
+import subprocess
+import sys
+import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import httpx
 import psutil
@@ -158,6 +161,23 @@ def test_a_removal_ends_a_batch_after_its_present_part(alice, client, loaded, mo
         with pytest.raises(BusyError, match="being removed"):
             batch.result()
     assert (len(parts), files_of(loaded.home, "alice")) == (1, set())
+
+
+def test_another_process_removes_it_amid_writes_that_never_pause(alice, url, loaded):
+    def write_on():
+        with Client(url, collection="alice") as client:
+            while removal.poll() is None:
+                with suppress(BusyError):
+                    client.add([Post(f"Loaf {uuid.uuid4()} #Rye") for _ in range(200)])
+
+    command = [sys.executable, "-m", "kg_hashtag", "collection", "remove", "alice"]
+    with (
+        subprocess.Popen([*command, f"--home={loaded.home}"]) as removal,
+        ThreadPoolExecutor(4) as threads,
+    ):
+        for writing in [threads.submit(write_on) for _ in range(4)]:
+            writing.result()
+    assert (removal.returncode, alice.complete("alicebakes")) == (0, [])
 
 
 def test_a_removal_is_refused_while_another_program_has_it_open(alice, client, loaded, monkeypatch):
