@@ -77,12 +77,11 @@ def test_known_authors_are_offered(page):
 
 
 def test_the_only_author_is_chosen_unless_the_person_says_otherwise(visit, serve, recommender):
-    recommender.add([Post("Fresh espresso #Coffee", "@Ann")])
+    recommender.add(Post(f"Fresh espresso, cup {cup} #Coffee", "@Ann") for cup in range(5))
     page = visit(serve(recommender))
     expect(field(page, "Author")).to_have_value("@Ann")
-    with page.expect_request("**/v1/suggest") as asking:
-        write(page, "More espresso")
-    assert asking.value.post_data_json["author"] == "@Ann"
+    write(page, "More espresso")
+    expect(row_of(page, "Coffee")).to_contain_text("You used it")
     field(page, "Author").fill("")
     page.reload()
     settled(page)

@@ -7,7 +7,7 @@ import { asked } from "./options.js";
 import { measure, objection } from "./room.js";
 
 const MOST_COMPLETIONS = 6;
-const TYPING = /^(insertText|insertCompositionText|deleteContent)/;
+const NOT_TYPING = /^(history|insertFromPaste|insertFromDrop)/;
 const JOINS_HASHTAG = /^([^\s\p{P}]|[#＃@_·・])/u;
 
 const list = byId("completions");
@@ -90,7 +90,7 @@ function dismiss() {
 }
 
 draft.addEventListener("input", ({ inputType }) => {
-  const now = TYPING.test(inputType) && hashtagAtCaret();
+  const now = !NOT_TYPING.test(inputType) && hashtagAtCaret();
   if (!now) return dismiss();
   // Until the answer comes, what still applies stays, so that the list does not flicker.
   const applies = ({ tag }) => tag.toLowerCase().startsWith(now.prefix.toLowerCase());
