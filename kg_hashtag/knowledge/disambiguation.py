@@ -14,14 +14,15 @@ from kg_hashtag.knowledge.priors import ANY_KIND, Choices, word_choices
 from kg_hashtag.knowledge.reading import Reading
 from kg_hashtag.knowledge.sense_vectors import Sums, cosines, summed
 from kg_hashtag.knowledge.sources import Knowledge
-from kg_hashtag.knowledge.table import NO_CONCEPT
-from kg_hashtag.numeric.arrays import Floats, Ints, Rows, ranges
+from kg_hashtag.knowledge.table import NO_CONCEPT, VERB
+from kg_hashtag.numeric.arrays import Flags, Floats, Ints, Rows, ranges
 from kg_hashtag.numeric.byte_vectors import UNIT, as_bytes
 
 CONTEXT_FIT, ARCHIVE_SHARE = 11.0, 0.4
 OTHER_USE = 0.6
 """A context that suits the word, and none of its senses, speaks for a use that they lack."""
 WINDOW, SENSE_WEIGHT = 7, 1.5
+RULED_OUT = -20.0
 UNLIKE, ALIKE = 0.4, 0.8
 """Cosines of two senses. WordNet splits hairs: a doubt between like senses is hardly one."""
 
@@ -85,7 +86,13 @@ class Disambiguator:
         self.priors = word_choices(knowledge, self.lemmas, self._english, kinds)
         self._archive = archive(self.lemmas)
 
-    def senses_at(self, places: Ints, window: int = WINDOW, prior_weight: float = 1) -> Chosen:
+    def senses_at(
+        self,
+        places: Ints,
+        window: int = WINDOW,
+        prior_weight: float = 1,
+        is_no_verb: Flags | None = None,
+    ) -> Chosen:
         """Of the words at these places among all of the reading's."""
         knowledge, entries = self._knowledge, self.entries[places]
         priors = self.priors._replace(scores=prior_weight * self.priors.scores)
@@ -95,7 +102,12 @@ class Disambiguator:
         mixed = _with_likely_senses(knowledge, choices)
         contexts = contexts_at(Rows(self._offsets, self.entries), mixed, places, window)
         fits = (fits * (1 - shares))[entries]
-        return choose(knowledge, in_context(knowledge, choices.take(entries), contexts, fits))
+        choices = in_context(knowledge, choices.take(entries), contexts, fits)
+        if is_no_verb is not None:
+            senses = choices.senses
+            is_verb = knowledge.table.kinds[senses.values] == VERB
+            choices.scores[is_verb & is_no_verb[places][senses.owners()]] += RULED_OUT
+        return choose(knowledge, choices)
 
 
 def contexts_at(texts: Rows, vectors: Sums, places: Ints, window: int) -> Ints:

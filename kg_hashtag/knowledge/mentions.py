@@ -47,7 +47,7 @@ def mentions(knowledge: Knowledge, reading: Reading, archive: Archive) -> Denote
     distinct = np.unique(owners.astype(np.int64) << 32 | ranks[entries], return_index=True)[1]
     tried = grouped(owners[distinct], places[distinct], size).first(MOST_TRIED)
 
-    concepts, confidences = chooser.senses_at(tried.values)
+    concepts, confidences = chooser.senses_at(tried.values, is_no_verb=reading.is_no_verb)
     owners, telling = tried.owners(), salience[chooser.entries[tried.values]]
     is_kept = knowledge.is_subject[concepts] & (confidences >= LEAST_CONFIDENCE)
     pairs = np.where(is_kept, owners.astype(np.int64) << 32 | concepts, -1)

@@ -24,6 +24,7 @@ from kg_hashtag.text.tokens import Tokens
 
 LONGEST_PHRASE = 5
 DROPPED = -1
+DETERMINERS = frozenset({"a", "an", "the", "my", "your", "his", "its", "our", "their"})
 
 
 class Reading(NamedTuple):
@@ -33,6 +34,8 @@ class Reading(NamedTuple):
     """For each text, positions among `lemmas`."""
     lemmas: list[str]
     english: Flags
+    is_no_verb: Flags | None = None
+    """For each value of `rows`, as the stop word before it shows. The index does not keep this."""
 
     def texts(self) -> list[list[str]]:
         return self.rows.named(self.lemmas)
@@ -94,7 +97,9 @@ def read(
     lemmas[starts] = np.array(phrases, np.int32)[places]
     for step in range(1, LONGEST_PHRASE):
         lemmas[starts[lengths > step] + step] = DROPPED
-    return Reading(Rows(texts.offsets, lemmas).where(lemmas != DROPPED), list(numbers), english)
+    is_kept = lemmas != DROPPED
+    rows = Rows(texts.offsets, lemmas).where(is_kept)
+    return Reading(rows, list(numbers), english, _after_determiner(texts, words, bases)[is_kept])
 
 
 def compacted(texts: Rows, vocabulary: Sequence[str]) -> tuple[Rows, list[str]]:
@@ -110,6 +115,14 @@ def _wont(texts: Rows, words: list[str]) -> Ints:
     is_won, is_t = (np.array([word == part for word in words], np.bool_) for part in ("won", "t"))
     places = (is_won[texts.values[:-1]] & is_t[texts.values[1:]]).nonzero()[0]
     return places[~np.isin(places + 1, texts.offsets)]
+
+
+def _after_determiner(texts: Rows, words: list[str], bases: list[str]) -> Flags:
+    """As in "the trumpet". A participle is left out, since "my cooked dinner" names no cook."""
+    is_determiner = np.array([word in DETERMINERS for word in words], np.bool_)
+    is_plain = [word == base or word.endswith("s") for word, base in zip(words, bases, strict=True)]
+    follows = np.roll(is_determiner[texts.values], 1) & (texts.places() > 0)
+    return follows & np.array(is_plain, np.bool_)[texts.values]
 
 
 def _evidence(lexicon: Lexicon, words: list[str], bases: list[str], capitals: Flags) -> Floats:

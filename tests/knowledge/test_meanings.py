@@ -138,6 +138,15 @@ def test_a_post_mentions_its_most_telling_nouns(recommender):
     assert 1 >= found.weights[0] > found.weights[1] > 0
 
 
+def test_a_word_after_an_article_is_no_verb(recommender):
+    meanings = meanings_of(recommender)
+    found = meanings.of_texts(
+        ["She sings and we dance", "She sings at the dance", "my cooked dinner"]
+    )
+    labels = list(map(meanings.knowledge.label, found.concepts))
+    assert list(zip(found.owners.tolist(), labels, strict=True)) == [(1, "dance"), (2, "dinner")]
+
+
 def test_a_text_means_the_same_in_any_batch(recommender, example_posts):
     recommender.load(example_posts)
     meanings, texts = meanings_of(recommender), [*CODE, *SNAKES, "Je mange du pain", "", "pain"]
