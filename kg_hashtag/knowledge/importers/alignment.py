@@ -84,6 +84,8 @@ class _Aligner:
             return senses[int(named[3]) - 1] if 0 < int(named[3]) <= len(senses) else None
         if is_entity(concept.iri) and lemmas:
             senses = self._senses_of_title(concept, beside)
+            if beside and {self._table.kinds[sense] for sense in senses} == {NOUN}:
+                return senses[0]  # Its facts fit each of them.
         else:
             senses = self._senses(lemmas, {NAME} if concept.kind == NAME else {NOUN, NAME})
         if not senses:
