@@ -121,10 +121,10 @@ def test_a_malformed_body(http, body):
 
 
 def test_no_path_of_the_server_goes_in_or_out(http, client, loaded, tmp_path):
-    file = tmp_path / "private.txt"
+    file = tmp_path / "mine.txt"
     file.write_text("A post from a file #Filed\n")
     loaded.load(file)
-    assert client.stats().sources == {"private.txt": 1}
+    assert client.stats().sources == {"mine.txt": 1}
     assert http.post("/v1/forget", json={"source": str(file)}).status_code == 422
     assert http.post("/v1/load", params={"name": str(file)}, content="a #b").status_code == 422
     assert http.get("/page/%2e%2e/app.py").status_code == 404

@@ -113,7 +113,7 @@ class Network:
 def _product(values: Floats, weights: Floats) -> Floats:
     """`values @ weights`, a few columns at a time if need be, so that BLAS starts no threads."""
     width = max(16, ONE_THREAD_PRODUCTS // math.prod(values.shape[1:]) // 16 * 16)
-    product = np.empty((*values.shape[:-1], weights.shape[1]), values.dtype)
+    product = np.empty((*values.shape[:-1], weights.shape[1]), weights.dtype)
     for start in range(0, weights.shape[1], width):
         columns = slice(start, start + width)
         np.matmul(values, weights[:, columns], out=product[..., columns])
