@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import asdict, replace
 from typing import TypeVar
 
@@ -38,6 +38,8 @@ class Graph:
     def __init__(self, corpus: Corpus) -> None:
         self.syncs_when_stale = True
         """If False, questions are answered from the last sync."""
+        self.holding_off_sync: Callable[[], AbstractContextManager[None]] = nullcontext
+        """Entered for an erasure, which would wait for a service's sync only to throw it away."""
         self.followed_shape: Shape | None = None
         """In a replica's copy, the writer's."""
         self._corpus, self._folder = corpus, corpus.folder
@@ -68,6 +70,11 @@ class Graph:
     def shape(self) -> Shape:
         """The settings of this folder's last sync, or the defaults."""
         return self.followed_shape or FolderRecord.read(self._folder).shape
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it is in Neo4j."""
+        return bool(self._uri)
 
     @property
     def is_only_source(self) -> bool:

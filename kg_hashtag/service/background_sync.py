@@ -10,12 +10,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 from kg_hashtag.errors import GraphError, KgHashtagError
+from kg_hashtag.graph import Graph
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.graph import GraphStatus
 from kg_hashtag.records.service import Health
@@ -53,13 +54,14 @@ class BackgroundSync:
 
     def start(self) -> None:
         self._recommender.answer_from_last_sync()
+        graph = self._recommender.own_corpus.part(Graph)
+        if not graph.is_shared:  # There, an interrupted sync leaves the graph incomplete.
+            graph.holding_off_sync = self._without_child
         self._thread.start()
 
     def stop(self) -> None:
-        with self._spawning:
+        with self._without_child():
             self._is_stopping = True
-            if self._child:
-                self._child.terminate()
         self._wake.set()
         if self._thread.ident:
             self._thread.join()
@@ -130,16 +132,17 @@ class BackgroundSync:
     def _sync(self) -> None:
         """If one is due."""
         with self._syncing:
-            if self._look():
+            while self._look():
                 start = time.monotonic()
                 if len(self._recommender.own_corpus.refresh()) <= FEW_POSTS:
                     self._recommender.sync_graph()
-                else:
-                    self._run_child()
+                elif self._run_child():
+                    continue
                 self._is_failing = False
                 end = time.monotonic()
                 self._rest_until = end + REST_PER_SECOND_OF_SYNC * (end - start)
                 self._look()
+                return
 
     def _look(self) -> bool:
         """Note the graph's state, and tell whether a sync is due."""
@@ -160,11 +163,12 @@ class BackgroundSync:
         # A folder without posts may be a replica, which leaves Neo4j to the folder that has them.
         return status.state == "stale" or posts > 0
 
-    def _run_child(self, gives_way: bool = True) -> None:
+    def _run_child(self, gives_way: bool = True) -> bool:
+        """Tell whether it was ended early, and is to be run again."""
         place = place_options(self._recommender.home, self._recommender.collection)
         with self._spawning:
             if self._is_stopping:
-                return
+                return False
             child = self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "kg_hashtag", "graph", "sync", *place],
                 stdin=subprocess.DEVNULL,
@@ -179,5 +183,16 @@ class BackgroundSync:
             elif gives_way and sys.platform != "win32":
                 os.setpriority(os.PRIO_PROCESS, child.pid, NICENESS)
         complaint = child.communicate()[1].strip().rpartition("\n")[2]
-        if child.returncode and not self._is_stopping:
+        if child.returncode and child is self._child:
             raise GraphError(complaint.removeprefix("Error: ") or "The sync was killed.")
+        return child.returncode != 0
+
+    @contextmanager
+    def _without_child(self) -> Iterator[None]:
+        """End a sync that is under way, and start no other until the block ends."""
+        with self._spawning:
+            child, self._child = self._child, None
+            if child:
+                child.kill()
+                child.wait()
+            yield
