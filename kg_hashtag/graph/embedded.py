@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 FILE_NAME = "graph.lbug"
 UNFINISHED_NAME = "graph.unfinished"
 CHECKSUM_BYTES = 16
+EVERY_CORE = 0
 LARGEST_FILE = 2**36
 """Ladybug reserves this much address space; its default of 8 TB allows few open graphs."""
 
@@ -201,11 +202,12 @@ def _connected(path: Path, read_only: bool = False) -> Iterator["Connection"]:
     require_ladybug()
     import ladybug
 
+    # Questions are short, and handing them out costs more than it saves.
+    threads = 1 if read_only else EVERY_CORE
     try:
-        # One thread: these queries are short, and handing them out costs more than it saves.
         with (
             ladybug.Database(
-                path, read_only=read_only, max_db_size=LARGEST_FILE, max_num_threads=1
+                path, read_only=read_only, max_db_size=LARGEST_FILE, max_num_threads=threads
             ) as database,
             ladybug.Connection(database) as connection,
         ):
