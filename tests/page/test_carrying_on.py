@@ -47,13 +47,17 @@ def test_each_tab_keeps_its_own_draft_and_a_new_one_gets_the_latest(page, site):
 def test_the_page_recovers_by_itself_when_the_service_is_back(visit, loaded):
     with served(loaded.corpus.folder) as address:
         page = visit(address)
+        field(page, "Platform").select_option("X")
+        expect(page.locator("#room")).to_contain_text("280")
     write(page, "The trumpet concert")
     expect(page.get_by_role("alert")).to_contain_text("The service does not answer.")
+    expect(page.locator("#room")).to_be_empty()
     assert_accessible(page)
     loaded.add([Post("Meanwhile #Rain")])
     with served(loaded.corpus.folder, port=urlsplit(address).port):
         expect(button(page, "Add #Jazz")).to_be_visible()
         expect(page.locator("#stats")).to_contain_text("37 posts")
+        expect(page.locator("#room")).to_contain_text("261")
         expect(page.get_by_role("alert")).to_have_count(0)
 
 

@@ -1,7 +1,7 @@
 // The room left on the platform, and adding a hashtag only where it fits.
 
 import { go } from "./address.js";
-import { newestOnly, post } from "./api.js";
+import { newestOnly, post, service } from "./api.js";
 import { notify } from "./dialogs.js";
 import { announce, byId, counted, element, percent, say } from "./dom.js";
 import { draft, hasHashtag, replace } from "./editor.js";
@@ -65,3 +65,5 @@ const remaining = (count, noun) =>
   `${counted(Math.abs(count), noun)} ${count < 0 ? "too many" : "left"}`;
 
 for (const source of [draft, options]) source.addEventListener("input", () => showRoom());
+// No count is better than one for an earlier draft.
+service.addEventListener("lost", () => say(meter));
