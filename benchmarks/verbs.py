@@ -6,6 +6,7 @@ python -m benchmarks.verbs CORPORA
 import io
 import statistics
 import subprocess
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -25,6 +26,7 @@ from benchmarks.harness import (
 )
 from benchmarks.service import COMMAND, loaded, serving
 from kg_hashtag import Client, Post, Recommender
+from kg_hashtag.index.saving import INDEX_FILE
 from kg_hashtag.store.posts import all_posts
 from kg_hashtag.text.hashtags import key_of, without_hashtags
 
@@ -189,6 +191,9 @@ def measure(file: Path) -> list[dict[str, str]]:
                 columns[1] |= column(
                     lambda verb, case: verb.call(client, case), cases[1::3], routes, False
                 )
+                # After two quick erasures the saved index is gone, until their process has rested.
+                while not Path(home, INDEX_FILE).exists():
+                    time.sleep(1)
                 columns[2] |= column(run, cases[2::3], commands, True)
     return columns
 

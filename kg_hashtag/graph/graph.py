@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from typing import TypeVar
 
@@ -38,8 +38,6 @@ class Graph:
     def __init__(self, corpus: Corpus) -> None:
         self.syncs_when_stale = True
         """If False, questions are answered from the last sync."""
-        self.holding_off_sync: Callable[[], AbstractContextManager[None]] = nullcontext
-        """Entered for an erasure, which would wait for a service's sync only to throw it away."""
         self.followed_shape: Shape | None = None
         """In a replica's copy, the writer's."""
         self._corpus, self._folder = corpus, corpus.folder

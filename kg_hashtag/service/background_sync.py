@@ -10,8 +10,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,9 +20,10 @@ from kg_hashtag.graph import Graph
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.graph import GraphStatus
 from kg_hashtag.records.service import Health
+from kg_hashtag.store.forgetting import pending_erasure
 
 POLL_SECONDS = 1.0
-REPLICA_POLL_SECONDS = 0.2
+REPLICA_POLL_SECONDS, ERASURE_POLL_SECONDS = 0.2, 0.05
 LONGEST_LAG_SECONDS = 300
 """A sync waits for a pause in the writes, but no longer than this."""
 REST_PER_SECOND_OF_SYNC = 4
@@ -54,14 +55,13 @@ class BackgroundSync:
 
     def start(self) -> None:
         self._recommender.answer_from_last_sync()
-        graph = self._recommender.own_corpus.part(Graph)
-        if not graph.is_shared:  # There, an interrupted sync leaves the graph incomplete.
-            graph.holding_off_sync = self._without_child
         self._thread.start()
 
     def stop(self) -> None:
-        with self._without_child():
+        with self._spawning:
             self._is_stopping = True
+            if self._child:
+                self._child.terminate()
         self._wake.set()
         if self._thread.ident:
             self._thread.join()
@@ -132,17 +132,16 @@ class BackgroundSync:
     def _sync(self) -> None:
         """If one is due."""
         with self._syncing:
-            while self._look():
+            if self._look():
                 start = time.monotonic()
                 if len(self._recommender.own_corpus.refresh()) <= FEW_POSTS:
                     self._recommender.sync_graph()
-                elif self._run_child():
-                    continue
+                else:
+                    self._run_child()
                 self._is_failing = False
                 end = time.monotonic()
                 self._rest_until = end + REST_PER_SECOND_OF_SYNC * (end - start)
                 self._look()
-                return
 
     def _look(self) -> bool:
         """Note the graph's state, and tell whether a sync is due."""
@@ -163,12 +162,36 @@ class BackgroundSync:
         # A folder without posts may be a replica, which leaves Neo4j to the folder that has them.
         return status.state == "stale" or posts > 0
 
-    def _run_child(self, gives_way: bool = True) -> bool:
-        """Tell whether it was ended early, and is to be run again."""
+    def _run_child(self, gives_way: bool = True) -> None:
+        while child := self._spawn(gives_way):
+            with child:
+                errors = self._errors_of(child)
+            if errors is None:
+                time.sleep(POLL_SECONDS)
+            elif child.returncode and not self._is_stopping:
+                complaint = errors.strip().rpartition("\n")[2].removeprefix("Error: ")
+                raise GraphError(complaint or "The sync was killed.")
+            else:
+                return
+
+    def _errors_of(self, child: "subprocess.Popen[str]") -> str | None:
+        """None if it was ended for an erasure, which would wait for it only to delete its file.
+
+        A sync to Neo4j is let finish, since it would leave the graph incomplete.
+        """
+        store = (corpus := self._recommender.own_corpus).store
+        is_shared, unfinished = corpus.part(Graph).is_shared, pending_erasure(store)
+        while is_shared or pending_erasure(store) in (None, unfinished):
+            with suppress(subprocess.TimeoutExpired):
+                return child.communicate(timeout=ERASURE_POLL_SECONDS)[1]
+        child.kill()
+        return None
+
+    def _spawn(self, gives_way: bool) -> "subprocess.Popen[str] | None":
         place = place_options(self._recommender.home, self._recommender.collection)
         with self._spawning:
             if self._is_stopping:
-                return False
+                return None
             child = self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "kg_hashtag", "graph", "sync", *place],
                 stdin=subprocess.DEVNULL,
@@ -182,17 +205,4 @@ class BackgroundSync:
                 os.sched_setscheduler(child.pid, os.SCHED_IDLE, os.sched_param(0))
             elif gives_way and sys.platform != "win32":
                 os.setpriority(os.PRIO_PROCESS, child.pid, NICENESS)
-        complaint = child.communicate()[1].strip().rpartition("\n")[2]
-        if child.returncode and child is self._child:
-            raise GraphError(complaint.removeprefix("Error: ") or "The sync was killed.")
-        return child.returncode != 0
-
-    @contextmanager
-    def _without_child(self) -> Iterator[None]:
-        """End a sync that is under way, and start no other until the block ends."""
-        with self._spawning:
-            child, self._child = self._child, None
-            if child:
-                child.kill()
-                child.wait()
-            yield
+        return child

@@ -203,10 +203,9 @@ def _erase_traces(corpus: Corpus) -> None:
         return
     from kg_hashtag.graph import Graph
 
-    with (graph := corpus.part(Graph)).holding_off_sync():
-        corpus.erase_files()
-        graph.purge()
-        corpus.store.scrub(erasure)
+    corpus.erase_files()
+    corpus.part(Graph).purge()
+    corpus.store.scrub(erasure)
 
 
 def checked_drafts(posts: Sequence[Post], index: Index) -> Drafts:

@@ -70,9 +70,9 @@ def test_a_failed_sync_is_reported_and_the_old_graph_still_answers(client, loade
 
 
 def test_an_erasure_ends_a_sync_and_does_not_wait_for_it(client, loaded, tmp_path, monkeypatch):
-    started, stuck = tmp_path / "started", tmp_path / "stuck"
+    python, started, stuck = sys.executable, tmp_path / "started", tmp_path / "stuck"
     stuck.write_text(
-        f"#!{sys.executable}\nimport filelock, pathlib, time\n"
+        f"#!{python}\nimport filelock, pathlib, time\n"
         f"with filelock.FileLock({str(loaded.corpus.folder / 'graph.lock')!r}):\n"
         f"    pathlib.Path({str(started)!r}).touch(), time.sleep(600)"
     )
@@ -81,10 +81,10 @@ def test_an_erasure_ends_a_sync_and_does_not_wait_for_it(client, loaded, tmp_pat
     monkeypatch.setattr(sys, "executable", str(stuck))
     client.add([Post("Sourdough loaf #Baking", id="loaf"), Post("Rye #Bread #Rye")])
     wait_until(started.exists)
-    monkeypatch.setattr(background_sync, "FEW_POSTS", 1_000)
-    client.forget(post="loaf")
+    monkeypatch.setattr(sys, "executable", python)
+    loaded.forget(post="loaf")
+    wait_until(lambda: client.health().graph == "current" and client.health().graph_revision)
     assert [one.label for one in client.neighbours("rye").nodes[:2]] == ["Rye", "Bread"]
-    wait_until(lambda: client.health().graph == "current")
 
 
 def test_an_empty_folder_answers(serve, recommender):
