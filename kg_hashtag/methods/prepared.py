@@ -20,6 +20,7 @@ class Methods:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._prepared = lru_cache(MOST_KEPT)(self._prepare)
+        corpus.on_close.callback(self._prepared.cache_clear)  # Now, not when garbage is collected.
 
     def get(self, name: str | None = None, settings: Values | None = None) -> Method:
         name, values = name or DEFAULT_METHOD, settings or {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from importlib import resources
 from itertools import pairwise, repeat
 from pathlib import Path
@@ -63,8 +63,8 @@ class Ranker(Method):
 
     def __init__(self, corpus: Corpus, settings: RankerSettings) -> None:
         super().__init__(corpus, settings)
-        shipped = resources.files(__package__) / f"{settings.effort}.npz"
-        self._model = Model.load(Path(settings.model) if settings.model else shipped)
+        own = settings.model
+        self._model = Model.load(Path(own)) if own else _shipped_model(settings.effort)
         self._pipeline = Pipeline(EFFORTS[settings.effort].limited_to(self._model.encoder.names))
         self._sentences: SentenceVectors | None = None
         if settings.embedding_model:
@@ -146,6 +146,12 @@ class Ranker(Method):
             if NEW in tags[start:end]:
                 ranking = _with_new_keys(index, topics, drafts, number, ranking, verdicts[start:])
             yield sorted(ranking)
+
+
+@cache
+def _shipped_model(effort: str) -> Model:
+    """One for all data folders, since a service opens and closes thousands of collections."""
+    return Model.load(resources.files(__package__) / f"{effort}.npz")
 
 
 _rated = partial(tuple.__new__, Rated)
