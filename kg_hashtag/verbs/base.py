@@ -103,6 +103,10 @@ class OpenFolder:
         """Any verb, by its request: the way in for the service and the command."""
         return VERBS[type(request)](self, request)
 
+    def find_collection(self) -> None:
+        """Open the collection if another program has made it meanwhile, as every verb does."""
+        self._reach_collection(make=False)
+
     def close(self) -> None:
         self._closing.close()
 
@@ -121,11 +125,13 @@ class OpenFolder:
             yield corpus.index if may_lag else corpus.refresh()
 
     def _prepare(self, request: Request[Any]) -> None:
-        if not self.replica:
+        if self.collection:
             # Taking something away makes no collection, least of all one that was just removed.
             takes_away = isinstance(request, Forget | Unblock | Unalias)
-            self.find_collection(make=isinstance(request, Change) and not takes_away)
-        elif isinstance(request, Change):
+            self._reach_collection(make=isinstance(request, Change) and not takes_away)
+        if not self.replica:
+            return
+        if isinstance(request, Change):
             self._before_change(adds_posts=isinstance(request, Add))
         else:
             is_paths = isinstance(request, Choice) and request.method == "paths"
@@ -138,7 +144,7 @@ class OpenFolder:
             self.replica.prepare_answer(needs_posts)
 
     def _before_change(self, adds_posts: bool = False) -> None:
-        self.find_collection(make=True)
+        self._reach_collection(make=True)
         if self.replica:
             self.replica.refuse_change(adds_posts)
 
@@ -156,11 +162,8 @@ class OpenFolder:
             collections.refuse_in_replica(name)
             self._take(Corpus(None))
 
-    def find_collection(self, make: bool = False) -> None:
-        """Leave the stand-in for the collection itself, if any process has made that by now.
-
-        Every verb does this first.
-        """
+    def _reach_collection(self, make: bool) -> None:
+        """Leave the stand-in for the collection itself, if there is one."""
         if not (name := self.collection) or not (stand_in := self.own_corpus).is_temporary:
             return
         collections = Collections(self.home)

@@ -30,7 +30,7 @@ class GraphVerbs(OpenFolder):
         """
         from kg_hashtag.graph.shape import SyncSettings
 
-        self.find_collection(make=bool(settings))
+        self._reach_collection(make=bool(settings))
         return self._graph.sync(parse_settings(SyncSettings, settings, "The sync"), replace)
 
     def graph_status(self) -> GraphStatus:
