@@ -159,7 +159,7 @@ def _archive_of(reading: Reading, sentences: list[str]) -> Archive:
 
 def first_senses(document: Document) -> list[int | None]:
     """In WordNet's own order."""
-    knowledge, (rows, lemmas, _) = wordnet_alone(), document.reading
+    knowledge, (rows, lemmas, *_) = wordnet_alone(), document.reading
     kinds, named = knowledge.table.kinds, knowledge.lexicon.named
     return [
         next((c for c in named(lemmas[at]) if 1 << int(kinds[c]) & document.kinds[at]), None)
@@ -179,7 +179,7 @@ def senses_by_sentence(document: Document) -> list[int]:
 
 def papers_senses(document: Document) -> list[int]:
     """With no word vectors to widen its bags."""
-    lexicon, (rows, lemmas, _) = wordnet_alone().lexicon, document.reading
+    lexicon, (rows, lemmas, *_) = wordnet_alone().lexicon, document.reading
     overlap = GlossOverlap(
         lexicon, Cooccurrences().vectors(), Stages(sense_spelling=0.5, sense_prior=0)
     )

@@ -169,7 +169,9 @@ def test_a_replica_refuses_changes(writer, follower, tmp_path):
 def test_every_method_is_ready_for_a_replica():
     """One that is no `@verb` and forgets this would answer from no posts, or change the copy."""
     own_folder = {"ask", "close", "cypher", "sync_graph", "graph_status", "answer_from_last_sync"}
-    own_folder |= {"follows", "unfollow", "refresh"}
+    own_folder |= {"follows", "unfollow", "refresh", "find_collection"}
+    own_folder |= {"collections", "remove_collection", "issue_token", "revoke_token"}
+    own_folder.add("suggest_calendar")  # It only asks `suggest_many`.
     for name, method in inspect.getmembers(Recommender, inspect.isfunction):
         if not name.startswith("_") and name not in own_folder:
             assert re.search(r"_before_(answer|change)\(|prepared\(", inspect.getsource(method)), (

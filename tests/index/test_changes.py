@@ -29,6 +29,7 @@ from kg_hashtag.store import posts
 from kg_hashtag.store.aliases import resolved_aliases
 from kg_hashtag.store.posts import tagged_posts
 from kg_hashtag.text.tokens import tokenise
+from tests.store.loading import take
 from tests.streams import START
 
 SUBJECTS = {
@@ -92,7 +93,7 @@ class Archive:
                 self.posts[post.id] = edited = replace(post, text=self.text())
                 recommender.add([edited])
             case "delete":
-                recommender.add([Deletion(self.posts.pop(post.id).id)])
+                take(recommender, "stream", Deletion(self.posts.pop(post.id).id))
             case "author" if post.author:
                 recommender.forget(author=post.author)
                 self.posts = {id: it for id, it in self.posts.items() if it.author != post.author}

@@ -10,11 +10,7 @@ from kg_hashtag import Recommender
 
 PHONE = {"viewport": {"width": 375, "height": 667}}
 LONG_TAG = "InternationalWorldRiverConservationAwarenessDay"
-HANDS = {
-    "mouse": Locator.click,
-    "keyboard": lambda control: control.press("Enter"),
-    "touch": Locator.tap,
-}
+DOUBLE_TAP_MS = 500
 DROP = """(target, files) => {
     const dataTransfer = new DataTransfer();
     for (const [name, text] of Object.entries(files))
@@ -74,6 +70,16 @@ def drop(page, files):
 
 def settled(page):
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
+def tap(control):
+    """Not so soon that it makes a double tap with the last one, nor while the page still moves."""
+    control.page.wait_for_timeout(DOUBLE_TAP_MS)
+    settled(control.page)
+    control.tap()
+
+
+HANDS = {"mouse": Locator.click, "keyboard": lambda control: control.press("Enter"), "touch": tap}
 
 
 def assert_accessible(page):
