@@ -15,6 +15,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -85,16 +86,16 @@ def following(writer: Recommender, batches: Iterable[Sequence[Post]], folder: Pa
 
         def lag(draft: str, change: Callable[[], object]) -> Timing:
             change()
-            expected = writer.suggest(draft, min_score=0), writer.stats().revision
+            # One time for both, since scores follow the hour of the day.
+            asked = {"at": datetime.now(UTC) + timedelta(minutes=1), "min_score": 0}
+            expected = writer.suggest(draft, **asked), writer.stats().revision
             writer.sync_graph()
 
             def wait() -> None:
                 while service.poll() is None:
                     with suppress(KgHashtagError):
-                        if (
-                            replica.suggest(draft, min_score=0),
-                            replica.health().revision,
-                        ) == expected:
+                        found = replica.suggest(draft, **asked), replica.health().revision
+                        if found == expected:
                             return
                     time.sleep(0.05)
                 sys.exit("The replica's service has stopped.")
