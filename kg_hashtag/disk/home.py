@@ -19,7 +19,7 @@ _OUR_FILES = (
     *("cache", "neo4j", "index.bin", "index.lock", "index.unfinished"),
     *("graph.json", "graph.json.unfinished", "graph.spare.json"),
     *("graph.lbug", "graph.lock", "graph.unfinished"),
-    *("graph.embedded.ledger", "graph.neo4j.ledger", "replica", "replica.lock"),
+    *("graph.embedded.ledger", "graph.neo4j.ledger", REPLICA_FOLDER, "replica.lock"),
     *("store.lock", "store.sqlite", "store.sqlite-shm", "store.sqlite-wal"),
 )
 """By name, since a data folder may hold the user's own files too."""

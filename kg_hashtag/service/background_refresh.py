@@ -6,16 +6,13 @@ of its own. That can be ended at any moment, and loses nothing.
 
 import logging
 import math
-import subprocess
-import sys
 import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import suppress
 
 from kg_hashtag.errors import KgHashtagError
-from kg_hashtag.service.background_sync import place_options
+from kg_hashtag.service import commands
 from kg_hashtag.store import follows
 from kg_hashtag.store.database import Store
 
@@ -56,20 +53,14 @@ class Refreshing(ABC):
     ) -> str | None:
         """What went wrong, if anything."""
         options = ["--due", f"--seconds={SECONDS_FOR_A_SOURCE}", *place]
-        with subprocess.Popen(
-            [sys.executable, "-P", "-m", "kg_hashtag", "refresh", *options],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-        ) as child:
-            while not (self._stopping.is_set() or must_end()):
-                with suppress(subprocess.TimeoutExpired):
-                    said = child.communicate(timeout=LOOK_SECONDS)[1].strip()
-                    complaint = said.removeprefix("Error: ") or "It was killed."
-                    return complaint if child.returncode else None
-            child.terminate()
-        return None
+        with commands.start("refresh", *options) as child:
+            said = commands.errors_of(
+                child, lambda: self._stopping.is_set() or must_end(), LOOK_SECONDS
+            )
+            if said is None:
+                child.terminate()
+                return None
+        return (said.removeprefix("Error: ") or "It was killed.") if child.returncode else None
 
 
 class BackgroundRefresh(Refreshing):
@@ -80,7 +71,7 @@ class BackgroundRefresh(Refreshing):
         self._store = store
 
     def _run(self) -> None:
-        rest, place = 0.0, place_options(self._store.path.parent, None)
+        rest, place = 0.0, commands.place_options(self._store.path.parent, None)
         while self._store.writable and not self._stopping.wait(rest):
             try:
                 complaint = self._refresh(place) if first_due(self._store) <= time.time() else None

@@ -12,7 +12,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
 
 from kg_hashtag.errors import GraphError, KgHashtagError
@@ -20,6 +19,7 @@ from kg_hashtag.graph import Graph
 from kg_hashtag.recommender import Recommender
 from kg_hashtag.records.graph import GraphStatus
 from kg_hashtag.records.service import Health
+from kg_hashtag.service import commands
 from kg_hashtag.store.forgetting import pending_erasure
 
 POLL_SECONDS = 1.0
@@ -33,11 +33,6 @@ FEW_POSTS = 2_000
 """So few are synced in less time than a process takes to start."""
 
 Found = TypeVar("Found")
-
-
-def place_options(home: Path, collection: str | None) -> list[str]:
-    """For a command that the service starts."""
-    return [f"--home={home}", *([f"--collection={collection}"] if collection else [])]
 
 
 class BackgroundSync:
@@ -169,7 +164,7 @@ class BackgroundSync:
             if errors is None:
                 time.sleep(POLL_SECONDS)
             elif child.returncode and not self._is_stopping:
-                complaint = errors.strip().rpartition("\n")[2].removeprefix("Error: ")
+                complaint = errors.rpartition("\n")[2].removeprefix("Error: ")
                 raise GraphError(complaint or "The sync was killed.")
             else:
                 return
@@ -181,24 +176,20 @@ class BackgroundSync:
         """
         store = (corpus := self._recommender.own_corpus).store
         is_shared, unfinished = corpus.part(Graph).is_shared, pending_erasure(store)
-        while is_shared or pending_erasure(store) in (None, unfinished):
-            with suppress(subprocess.TimeoutExpired):
-                return child.communicate(timeout=ERASURE_POLL_SECONDS)[1]
-        child.kill()
-        return None
+
+        def is_erasing() -> bool:
+            return not is_shared and pending_erasure(store) not in (None, unfinished)
+
+        if (errors := commands.errors_of(child, is_erasing, ERASURE_POLL_SECONDS)) is None:
+            child.kill()
+        return errors
 
     def _spawn(self, gives_way: bool) -> "subprocess.Popen[str] | None":
-        place = place_options(self._recommender.home, self._recommender.collection)
+        place = commands.place_options(self._recommender.home, self._recommender.collection)
         with self._spawning:
             if self._is_stopping:
                 return None
-            child = self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "kg_hashtag", "graph", "sync", *place],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                text=True,
-            )
+            child = self._child = commands.start("graph", "sync", *place)
         with suppress(OSError):
             if gives_way and sys.platform == "linux":
                 # Unlike a merely nice process, it gives up its core the moment a request comes.

@@ -9,7 +9,7 @@ from pathlib import Path
 from kg_hashtag.disk.collections import Collections
 from kg_hashtag.errors import BusyError, KgHashtagError
 from kg_hashtag.service.background_refresh import REST_AFTER_FAILURE_SECONDS, Refreshing, first_due
-from kg_hashtag.service.background_sync import place_options
+from kg_hashtag.service.commands import place_options
 from kg_hashtag.store.database import FILE_NAME, Store
 
 POLL_SECONDS = 5.0

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from kg_hashtag.errors import BusyError
+from kg_hashtag.graph import Graph
 from kg_hashtag.records.graph import GraphStatus
 from kg_hashtag.records.service import Health
 from kg_hashtag.service.background_sync import FEW_POSTS, BackgroundSync, Found
@@ -48,7 +49,5 @@ class SyncOnDemand(BackgroundSync):
 
     @contextmanager
     def _opened(self) -> Iterator[GraphStatus]:
-        from kg_hashtag.graph import Graph
-
         with _open_graphs, closing(self._recommender.own_corpus.part(Graph).engine):
             yield self._recommender.graph_status()
